@@ -57,7 +57,7 @@ fit_bisection <- function(data, duration, response, by = NULL, model = "logistic
   check_data_frame(data)
   choices <- c("logistic", "probit", observer_models)
   task <- observer_task("bisection", model, choices, memory_noise, bias, lapse, call)
-  records <- split_records(data, select_by(data, enquo(by), call))
+  records <- records_by(data, enquo(by), call)
   column <- select_column(data, enquo(duration), "duration", call)
   descriptive <- !any(model %in% observer_models)
   anchors <- columns_or_values(data, enquo(anchors), "anchors", call, count = 2, required = FALSE)

@@ -28,52 +28,38 @@
 #' @export
 augment.boutwise_bouts <- function(x, ...) {
   rlang::check_dots_empty()
-  labels <- lapply(seq_along(check_fit(x)$methods), function(index) new_table(label_rows(x, index)))
-  labels <- if (length(labels) == 1) labels[[1]] else vctrs::vec_rbind(!!!labels)
-  add_model_columns(x, x$events$data, rlang::set_names(as.list(labels), paste0(".", names(labels))))
-}
-
-label_rows <- function(fit, index) {
-  run_batch("Labelling events", function(batch) {
-    rs_augment_bouts(fit$events$table, fit$methods[[index]], method_states(fit, index), batch)
+  labels <- for_each_method(check_fit(x), "Labelling events", function(method, states, batch) {
+    rs_augment_bouts(x$events$table, method, states, batch)
   })
+  labels <- if (length(labels) == 1) labels[[1]] else do.call(Map, c(list(c), labels))
+  add_model_columns(x, x$events$data, rlang::set_names(labels, paste0(".", names(labels))))
 }
 
 #' @rdname augment.boutwise_bouts
 #' @export
 predict.boutwise_bouts <- function(object, newdata = NULL, ...) {
   rlang::check_dots_empty()
-  lengths <- lengths_by_record(check_fit(object), newdata, rlang::current_env())
-  interval <- list(interval = as.double(unlist(lengths)))
+  check_fit(object)
+  lengths <- if (!is.null(newdata)) lengths_by_record(object, newdata, rlang::current_env())
   predicted <- stack_methods(object, "Predicting", function(method, states, batch) {
-    columns <- rs_predict_bouts(lengths, method, states, batch)
-    if (!is.null(columns)) append(columns, interval, after = 1)
+    rs_predict_bouts(object$events$table, lengths, method, states, batch)
   })
   fit_table(object, predicted$row, predicted[-1])
 }
 
 lengths_by_record <- function(fit, newdata, call) {
-  keys <- fit$records$keys
-  if (is.null(newdata)) {
-    interval <- label_rows(fit, 1)$interval
-    record <- replace(record_of_rows(fit$records), is.na(interval), NA)
-    return(unname(split(interval, factor(record, seq_len(nrow(keys))))))
-  }
   newdata <- if (is.data.frame(newdata)) newdata else new_table(list(interval = newdata))
   interval <- as_seconds(new_column(newdata, "interval", call), "newdata", call)
   newdata$interval <- check_numbers(interval, min = 0, arg = "newdata", call = call)
   placed <- place_in_records(fit, newdata, call)
-  unname(split(placed$data$interval, factor(placed$record, seq_len(nrow(keys)))))
+  split_by_record(placed$data$interval, placed$record, record_count(fit$records))
 }
 
 #' @rdname augment.boutwise_bouts
 #' @export
 glance.boutwise_bouts <- function(x, ...) {
-  distances <- lapply(seq_along(check_fit(x)$methods), function(index) {
-    states <- method_states(x, index)
-    run_batch("Comparing fits with data", function(batch) {
-      rs_bout_distances(x$events$table, states, batch)
-    })
+  distances <- for_each_method(check_fit(x), "Comparing with data", function(method, states, batch) {
+    rs_bout_distances(x$events$table, states, batch)
   })
   x$diagnostics$ks_distance <- as.double(do.call(rbind, distances))
   glance.boutwise_fit(x)

@@ -31,12 +31,12 @@ bouts <- function(fit) {
   trial <- events$columns$trial
   has_trials <- !is.null(trial) && !"trial" %in% names(fit$records$keys)
   fit_table(fit, found$row, c(
-    list(bout = as.integer(found$bout)),
+    list(bout = found$bout),
     if (has_trials) list(trial = events$data[[trial]][found$first_row]),
     list(
       start = like_times(found$start, events), end = like_times(found$end, events),
-      duration = found$end - found$start, n_events = as.integer(found$n_events),
-      rate = rate_of(found$n_events - 1, found$within_time), pause_before = found$pause_before
+      duration = found$end - found$start, n_events = found$n_events,
+      rate = rate_of(found$n_events - 1L, found$within_time), pause_before = found$pause_before
     )
   ))
 }
@@ -58,10 +58,10 @@ epochs <- function(fit) {
     rs_epochs(fit$events$table, method$criterion, batch)
   })
   fit_table(fit, found$row, list(
-    epoch = as.integer(found$epoch),
+    epoch = found$epoch,
     start = like_times(found$start, fit$events), end = like_times(found$end, fit$events),
-    n_intervals = as.integer(found$n_intervals), duration = found$duration,
-    rate = rate_of(found$n_intervals, found$duration), class = c("fast", "slow")[found$slow + 1]
+    n_intervals = found$n_intervals, duration = found$duration,
+    rate = rate_of(found$n_intervals, found$duration), class = c("fast", "slow")[found$slow + 1L]
   ))
 }
 

@@ -46,7 +46,7 @@
 #' learning <- data.frame(correct = rbinom(120, 1, rep(c(0.2, 0.9), each = 60)))
 #' change_points(learning, measure = correct, test = "chisq", criterion = 3)
 #' @export
-change_points <- function(data = NULL, time, interval, by, criterion = 2, end, trial,
+change_points <- function(data = NULL, time, interval, by = NULL, criterion = 2, end = NULL, trial,
                           resolution = NULL, event = NULL, measure, test = NULL) {
   call <- rlang::current_env()
   criterion <- check_number(criterion, above = 0, max = 100)
@@ -68,7 +68,7 @@ change_points <- function(data = NULL, time, interval, by, criterion = 2, end, t
     rs_change_points(events$table, criterion, batch)
   })
   keyed_table(events$table$records$keys, found$record, list(
-    index = as.integer(found$index), time = like_times(found$place, events),
+    index = found$index, time = like_times(found$place, events),
     rate_before = rate_of(1, found$mean_before), rate_after = rate_of(1, found$mean_after)
   ))
 }
@@ -81,7 +81,7 @@ trial_change_points <- function(data, measure, by, test, criterion, call) {
     by <- rlang::quo(!!setdiff(names(data), "measure"))
   }
   values <- numeric_column(check_data_frame(data, call = call), measure, "measure", call)
-  records <- split_records(data, select_by(data, by, call))
+  records <- records_by(data, by, call)
   check_measure(values, test, records, call)
   if (anyNA(values)) {
     inform_boutwise(c(i = "Left out {sum(is.na(values))} row{?s} with a missing measure."), "rows")
@@ -90,7 +90,7 @@ trial_change_points <- function(data, measure, by, test, criterion, call) {
     rs_trial_change_points(records, values, test, criterion, batch)
   })
   keyed_table(records$keys, found$record, list(
-    index = as.integer(found$index), row = as.integer(found$place),
+    index = found$index, row = as.integer(found$place),
     mean_before = found$mean_before, mean_after = found$mean_after
   ), call)
 }

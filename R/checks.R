@@ -36,7 +36,9 @@ check_choice <- function(x, choices, several = FALSE, arg = caller_arg(x), call 
 check_numbers <- function(x, min = -Inf, max = Inf, above = -Inf, whole = FALSE, single = FALSE,
                           arg = caller_arg(x), call = caller_env()) {
   sized <- is.numeric(x) && if (single) length(x) == 1 else length(x) > 0
-  if (!sized || !all(is.finite(x) & x >= min & x <= max & x > above & (!whole | x == round(x)))) {
+  ends <- if (sized) c(base::min(x), base::max(x)) else NA
+  inside <- all(is.finite(ends) & ends >= min & ends <= max & ends > above)
+  if (!inside || (whole && any(x != round(x)))) {
     abort_argument(x, describe_numbers(min, max, above, whole, single), arg, call)
   }
   as.double(x)
@@ -54,6 +56,29 @@ check_durations <- function(x, ..., arg = caller_arg(x), call = caller_env()) {
 
 check_duration <- function(x, ..., arg = caller_arg(x), call = caller_env()) {
   check_durations(x, ..., single = TRUE, arg = arg, call = call)
+}
+
+# NULL if the clock's resolution is to be found.
+check_resolution <- function(resolution, call) {
+  if (!is.null(resolution)) check_duration(resolution, min = 0, call = call)
+}
+
+# Stops at the first row in which `bad` is TRUE. `rule` and `hint` are the package's own text.
+check_rows <- function(x, bad, rule, arg, call, hint = NULL, class = "value") {
+  if (!any(bad, na.rm = TRUE)) {
+    return(x)
+  }
+  found <- if (length(x) == 1) "not {x}." else "but row {which.max(bad)} is {x[which.max(bad)]}."
+  abort_boutwise(c(paste0("{.arg {arg}} must be ", rule, ", ", found), i = hint), class, call)
+}
+
+# Names the first argument of the calling function that has neither a value nor a default.
+check_supplied <- function(call) {
+  required <- names(Filter(rlang::is_missing, formals(rlang::caller_fn())))
+  absent <- Filter(function(name) eval(rlang::call2("missing", as.name(name)), call), required)
+  if (length(absent) > 0) {
+    abort_boutwise("{.arg {absent[[1]]}} has no default, so it must be given.", "argument", call)
+  }
 }
 
 most_rows <- 2e7

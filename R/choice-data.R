@@ -1,40 +1,5 @@
 # Reading the columns of a table of choices.
 
-# The columns that an argument names, or else the numbers that it evaluates to: a list of `count`
-# vectors, which has names if they are columns. NULL if an optional argument wasn't given.
-columns_or_values <- function(data, quo, arg, call, count = 1, required = TRUE) {
-  values <- if (!rlang::quo_is_missing(quo) && !any(all.vars(quo) %in% names(data))) {
-    rlang::try_fetch(rlang::eval_tidy(quo), error = function(e) NULL, warning = function(w) NULL)
-  }
-  found <- if (is.numeric(values) || inherits(values, "difftime")) {
-    lapply(seq_along(values), function(index) unname(values[index]))
-  } else {
-    .subset(data, select_columns(data, quo, arg, call))
-  }
-  if (length(found) != count && (required || length(found) > 0)) {
-    abort_boutwise(
-      "{.arg {arg}} must be {count} column{?s} or number{?s}, not {length(found)}.", "column", call
-    )
-  }
-  if (length(found) > 0) found
-}
-
-# Stops at the first row in which `bad` is TRUE. `rule` and `hint` are the package's own text.
-check_rows <- function(x, bad, rule, arg, call, hint = NULL) {
-  if (!any(bad, na.rm = TRUE)) {
-    return(x)
-  }
-  found <- if (length(x) == 1) "not {x}." else "but row {which.max(bad)} is {x[which.max(bad)]}."
-  abort_boutwise(c(paste0("{.arg {arg}} must be ", rule, ", ", found), i = hint), "value", call)
-}
-
-read_durations <- function(x, arg, call, allow_zero = FALSE) {
-  x <- as_lengths(x, arg, call)
-  bad <- if (allow_zero) x < 0 else x <= 0
-  rule <- if (allow_zero) "at least 0" else "above 0"
-  check_rows(x, bad, rule, arg, call, hint = "Use {.code NA} for a missing time.")
-}
-
 read_counts <- function(x, arg, call, hint = NULL) {
   if (!is.numeric(x) && !all(is.na(x))) {
     abort_argument(x, "counts", arg, call)

@@ -48,15 +48,6 @@ predicted_task <- function(prediction, call = caller_env()) {
     abort_boutwise("The prediction has lost its column of times or probabilities.", "column", call)
 }
 
-# Names the first argument of the calling function that has neither a value nor a default.
-check_supplied <- function(call) {
-  required <- names(Filter(rlang::is_missing, formals(rlang::caller_fn())))
-  absent <- Filter(function(name) eval(rlang::call2("missing", as.name(name)), call), required)
-  if (length(absent) > 0) {
-    abort_boutwise("{.arg {absent[[1]]}} has no default, so it must be given.", "argument", call)
-  }
-}
-
 check_noise <- function(noise, call) {
   check_numbers(noise, min = 0.001, max = 100, call = call)
 }
@@ -69,6 +60,13 @@ check_memory_noise <- function(memory_noise, call) {
 
 # One row per curve, from arguments that have one value or one per curve.
 curve_settings <- function(arguments, call) {
+  check_sizes(arguments, call)
+  # Unnamed, a table of arguments gives its own columns.
+  names(arguments)[vapply(arguments, is.data.frame, NA)] <- ""
+  new_table(vctrs::df_list(!!!arguments))
+}
+
+check_sizes <- function(arguments, call) {
   sizes <- vapply(arguments, vctrs::vec_size, 1L)
   uneven <- names(which(sizes != 1 & sizes != max(sizes)))
   if (length(uneven) > 0) {
@@ -77,9 +75,7 @@ curve_settings <- function(arguments, call) {
       i = "For every combination, take the arguments from {.fn expand.grid}."
     ), "argument", call)
   }
-  # Unnamed, a table of arguments gives its own columns.
-  names(arguments)[vapply(arguments, is.data.frame, NA)] <- ""
-  new_table(vctrs::df_list(!!!arguments))
+  arguments
 }
 
 # Every curve at every time. Without `times`, each gets 101 from its `from` to its `to`.
@@ -95,9 +91,10 @@ cross_times <- function(count, times, from, to, call) {
 # `curve`, `time`, `first` and `second` of each prediction.
 predict_choices <- function(task, settings, parameters, rows, shown = list(rows$time)) {
   count <- nrow(settings)
-  states <- list(as.double(do.call(rbind, lapply(parameters, rep_len, count))), rep(5L, count))
+  values <- as.double(do.call(rbind, lapply(parameters, rep_len, count)))
+  states <- list(values = values, sizes = rep(length(parameters), count))
   models <- match(settings[["model"]] %||% rep(task$models, count), task$models)
-  values <- evaluate_curves(task, states, models, rows$curve, rows)
+  values <- evaluate_curves(task, states, models, as_records(rows$curve, settings), rows)
   names <- choice_tasks[[task$name]]
   names(shown)[[1]] <- names$time
   columns <- c(vctrs::vec_slice(settings, rows$curve), shown)

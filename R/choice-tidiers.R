@@ -50,7 +50,8 @@ simulate.boutwise_choices <- function(object, nsim = 1, seed = NULL, ...) {
   rlang::check_dots_empty()
   local_seed(seed)
   fitted <- fitted_columns(object, fitted_rows(check_fit(object)))$.fitted
-  trials <- ifelse(is.na(object$rows$yes), NA, object$rows$trials)
+  # Rows whose response was missing stay so.
+  trials <- object$rows$trials + 0 * object$rows$yes
   draw_choices(add_model_columns(object, object$data, list()), fitted, trials, nsim)
 }
 
@@ -86,24 +87,25 @@ new_rows <- function(fit, newdata, call) {
 
 # Rows without a setting of their own get their record's.
 with_settings <- function(fit, rows) {
+  first_cell <- match(seq_len(record_count(fit$records)), fit$cells$record)
   for (name in setdiff(c("first", "second"), names(rows))) {
-    rows[[name]] <- fit$cells[[name]][match(rows$record, fit$cells$record)]
+    rows[[name]] <- fit$cells[[name]][first_cell][rows$record]
   }
   rows
 }
 
 # The `probability` and `midpoint` of `rows` under the first model, then under the next.
 evaluate_fit <- function(fit, rows) {
-  count <- length(fit$task$models)
-  size <- length(rows$record)
-  inputs <- lapply(with_settings(fit, rows)[c("time", "first", "second")], rep_len, size * count)
-  models <- rep(seq_len(count), record_count(fit$records))
-  evaluate_curves(fit$task, fit$state, models, estimate_rows(fit, rows$record), inputs)
+  models <- rep(seq_along(fit$task$models), record_count(fit$records))
+  records <- as_records(rows$record, fit$records$keys)
+  evaluate_curves(fit$task, fit$state, models, records, with_settings(fit, rows))
 }
 
-evaluate_curves <- function(task, states, models, curves, rows) {
+# Each record has as many consecutive `states`, whose positions in the task's models are `models`.
+evaluate_curves <- function(task, states, models, records, rows) {
+  rows <- .subset(rows, names(rows) %in% c("time", "first", "second"))
   run_batch("Predicting choices", function(batch) {
-    rs_choice_curves(task, states, models, curves, rows, batch)
+    rs_choice_curves(task, states, models, records, rows, batch)
   })
 }
 
@@ -118,18 +120,7 @@ fitted_columns <- function(fit, rows) {
 # `table` once per simulation, with `.sim` and a binomial `.response`.
 draw_choices <- function(table, probability, trials, nsim, call = caller_env()) {
   simulated <- repeat_simulations(table, nsim, call)
-  trials <- rep_len(trials, nrow(simulated))
-  probability <- rep_len(probability, nrow(simulated))
-  known <- !is.na(trials + probability)
-  drawn <- stats::rbinom(sum(known), trials[known], probability[known])
-  simulated$.response <- replace(rep(NA_integer_, nrow(simulated)), known, drawn)
-  simulated
-}
-
-repeat_simulations <- function(table, nsim, call) {
-  nsim <- check_number(nsim, min = 1, whole = TRUE, call = call)
-  check_result_size(nsim * nrow(table), call)
-  simulated <- vctrs::vec_rep(new_table(as.list(table), nrow(table)), nsim)
-  simulated$.sim <- rep(seq_len(nsim), each = nrow(table))
+  # rbinom() recycles, and warns of the NA that it rightly gives for a missing input.
+  simulated$.response <- suppressWarnings(stats::rbinom(nrow(simulated), trials, probability))
   simulated
 }

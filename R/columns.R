@@ -50,6 +50,32 @@ plain_column <- function(data, quo, arg, call) {
   x
 }
 
+# The columns that an argument names, or else the numbers that it evaluates to: a list of `count`
+# vectors, which has names if they are columns. NULL if an optional argument wasn't given.
+columns_or_values <- function(data, quo, arg, call, count = 1, required = TRUE) {
+  named <- plain_names(rlang::quo_get_expr(quo))
+  values <- if (!rlang::quo_is_missing(quo) && (is.null(named) || !all(named %in% names(data)))) {
+    unusable <- function(cause) NULL
+    rlang::try_fetch(rlang::eval_tidy(quo, data), error = unusable, warning = unusable)
+  }
+  are_values <- is.numeric(values) || inherits(values, "difftime")
+  found <- if (are_values) unname(values) else .subset(data, select_columns(data, quo, arg, call))
+  if (length(found) != count && (required || length(found) > 0)) {
+    abort_boutwise(
+      "{.arg {arg}} must be {count} column{?s} or number{?s}, not {length(found)}.", "column", call
+    )
+  }
+  if (length(found) > 0) if (are_values) vctrs::vec_chop(found) else found
+}
+
+# Lengths of time in seconds, which are above 0 unless `allow_zero`. NA stays.
+read_durations <- function(x, arg, call, allow_zero = FALSE) {
+  x <- as_lengths(x, arg, call)
+  rule <- if (allow_zero) "at least 0" else "above 0"
+  bad <- if (allow_zero) x < 0 else x <= 0
+  check_rows(x, bad, rule, arg, call, hint = "Use {.code NA} for a missing time.")
+}
+
 # Like as_seconds(), for lengths of time, which a date-time is not.
 as_lengths <- function(x, arg, call) {
   if (inherits(x, "POSIXt")) {
@@ -71,14 +97,13 @@ as_seconds <- function(x, arg, call) {
   } else if (!is.numeric(x) && !(is.logical(x) && all(is.na(x)))) {
     abort_argument(x, "numbers of seconds, date-times or difftimes", arg, call)
   }
-  x <- as.double(x)
-  if (!is.finite(sum(x, na.rm = TRUE))) {
-    abort_boutwise(c(
-      "{.arg {arg}} must be finite, but row {which.max(abs(x))} is {x[which.max(abs(x))]}.",
-      i = "Use {.code NA} for a missing time."
-    ), "infinite_time", call)
-  }
-  x
+  check_finite(as.double(x), arg, call, "infinite_time")
+}
+
+check_finite <- function(x, arg, call, class) {
+  # A sum needs no vector as long as the data.
+  bad <- if (!is.finite(sum(x, na.rm = TRUE))) seq_along(x) == which.max(abs(x))
+  check_rows(x, bad, "finite", arg, call, "Use {.code NA} for a missing value.", class)
 }
 
 abort_text_times <- function(x, arg, call) {
@@ -103,11 +128,5 @@ numeric_column <- function(data, quo, arg, call) {
   if (!is.numeric(x) && !is.logical(x)) {
     abort_argument(x, "a column of numbers", arg, call)
   }
-  if (any(is.infinite(x))) {
-    abort_boutwise(c(
-      "{.arg {arg}} must be finite, but row {which.max(abs(x))} is {x[which.max(abs(x))]}.",
-      i = "Use {.code NA} for a missing value."
-    ), "argument", call)
-  }
-  as.double(x)
+  check_finite(as.double(x), arg, call, "argument")
 }

@@ -16,3 +16,10 @@ inform_boutwise <- function(message, class, env = parent.frame()) {
 condition_classes <- function(type, class) {
   paste0("boutwise_", type, c(paste0("_", class), ""))
 }
+
+# The first few of `lines` as cli bullets, with their braces kept as text.
+as_bullets <- function(lines, bullet = "*", most = 5) {
+  shown <- gsub("([{}])", "\\1\\1", utils::head(lines, most))
+  more <- if (length(lines) > most) c(" " = paste("and", length(lines) - most, "more."))
+  c(rlang::set_names(shown, rep(bullet, length(shown))), more)
+}

@@ -21,16 +21,14 @@
 #' tiring <- simulate_bouts(duration = 3600, initiation_drift = c(1, 0.1))
 #' curvature_index(tiring, time, by = structure, duration = 3600)
 #' @export
-curvature_index <- function(data = NULL, time, by, duration = NULL, start = NULL, bins = 4,
+curvature_index <- function(data = NULL, time, by = NULL, duration = NULL, start = NULL, bins = 4,
                             event = NULL) {
   call <- rlang::current_env()
   if (missing(time)) {
     abort_boutwise("{.arg time} must give the times of the events.", "argument", call)
   }
-  quos <- list(
-    time = enquo(time), interval = rlang::quo(), end = rlang::quo(), trial = rlang::quo(),
-    by = enquo(by)
-  )
+  none <- rlang::quo(NULL)
+  quos <- list(time = enquo(time), interval = none, end = none, trial = none, by = enquo(by))
   events <- event_table(data, quos, event, call = call)
   dated <- inherits(events$data[[events$columns$time]], "POSIXt")
   if (!is.null(start) && dated != inherits(start, "POSIXt")) {
@@ -46,7 +44,5 @@ curvature_index <- function(data = NULL, time, by, duration = NULL, start = NULL
   found <- run_batch("Measuring curvature", function(batch) {
     rs_curvature_index(events$table, start, duration, bins, batch)
   })
-  keyed_table(events$table$records$keys, found$record, list(
-    n_events = as.integer(found$n_events), curvature = found$curvature
-  ))
+  keyed_table(events$table$records$keys, found$record, found[-1])
 }

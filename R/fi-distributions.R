@@ -6,7 +6,7 @@
 #' @param x A numeric vector of latencies in seconds.
 #' @param n A whole number: how many latencies to draw.
 #' @param q The share of latencies that are timed.
-#' @param shape,scale The gamma's parameters, as in [dgamma()].
+#' @param shape,scale The gamma's parameters, as in [dgamma()]. The shape is at most a million.
 #' @param k The mean of the exponential.
 #' @param log `TRUE` for the log of the density.
 #' @returns A numeric vector. All numeric arguments but `n` may be vectors of one common length.
@@ -17,26 +17,23 @@
 #' rlatency(5, q = 0.818, shape = 4.009, scale = 3.262, k = 5.883)
 #' @export
 dlatency <- function(x, q, shape, scale, k, log = FALSE) {
-  terms <- distribution_terms(list(q = q, shape = shape, scale = scale, k = k), list(x = x))
-  parts <- latency_log_parts(terms$x, terms)
-  larger <- pmax(parts$timed, parts$untimed)
-  rest <- log1p(exp(-abs(parts$timed - parts$untimed)))
-  density <- larger + replace(rest, is.infinite(larger), 0)
-  if (check_flag(log)) density else exp(density)
+  terms <- latency_arguments()
+  what <- if (check_flag(log)) "log_density" else "density"
+  evaluate_at(rs_latency_distribution, terms, given_points(terms, list(x = x)), what)$value
 }
 
 #' @rdname dlatency
 #' @export
 platency <- function(x, q, shape, scale, k) {
-  terms <- distribution_terms(list(q = q, shape = shape, scale = scale, k = k), list(x = x))
-  latency_cdf(terms$x, terms)
+  terms <- latency_arguments()
+  evaluate_at(rs_latency_distribution, terms, given_points(terms, list(x = x)), "cdf")$value
 }
 
 #' @rdname dlatency
 #' @export
 rlatency <- function(n, q, shape, scale, k) {
-  terms <- distribution_terms(list(q = q, shape = shape, scale = scale, k = k), n = n)
-  rs_draw_latencies(term_matrix(terms, latency_terms), model_index(terms, n), random_seed())
+  terms <- latency_arguments()
+  evaluate_at(rs_draw_latencies, terms, given_points(terms, n = n), random_seed())$value
 }
 
 #' The distribution of interresponse times in a fixed interval
@@ -68,43 +65,51 @@ rlatency <- function(n, q, shape, scale, k) {
 #' @export
 dirt <- function(x, onset, j0, c0, k0, gamma = 0, alpha = 0, beta = 0, omega = 0, tau = 0,
                  delta = 0.005, log = FALSE) {
-  density <- irt_distribution(x, onset, rlang::current_env(), cdf = FALSE)
-  if (check_flag(log)) density else exp(density)
+  terms <- irt_arguments()
+  points <- given_points(terms, list(x = x, onset = onset))
+  what <- if (check_flag(log)) "log_density" else "density"
+  evaluate_at(rs_irt_distribution, terms, points, what)$value
 }
 
 #' @rdname dirt
 #' @export
 pirt <- function(x, onset, j0, c0, k0, gamma = 0, alpha = 0, beta = 0, omega = 0, tau = 0,
                  delta = 0.005) {
-  irt_distribution(x, onset, rlang::current_env(), cdf = TRUE)
+  terms <- irt_arguments()
+  points <- given_points(terms, list(x = x, onset = onset))
+  evaluate_at(rs_irt_distribution, terms, points, "cdf")$value
 }
 
 #' @rdname dirt
 #' @export
 rirt <- function(n, onset, j0, c0, k0, gamma = 0, alpha = 0, beta = 0, omega = 0, tau = 0,
                  delta = 0.005) {
-  terms <- distribution_terms(irt_arguments(rlang::current_env()), list(onset = onset), n)
-  parameters <- term_matrix(terms, irt_parameters)
-  rs_draw_irts(parameters, model_index(terms, n), terms$onset, random_seed())
+  terms <- irt_arguments()
+  points <- given_points(terms, list(onset = onset), n)
+  evaluate_at(rs_draw_irts, terms, points, random_seed())$value
 }
 
 latency_terms <- c("q", "shape", "scale", "k")
 irt_parameters <- c("j0", "c0", "k0", "gamma", "alpha", "beta", "omega", "tau", "delta")
 
-irt_arguments <- function(call) {
-  sapply(irt_parameters, get, envir = call, simplify = FALSE)
+latency_arguments <- function(call = caller_env()) {
+  check_terms(sapply(latency_terms, get, envir = call, simplify = FALSE), call)
 }
 
-irt_distribution <- function(x, onset, call, cdf) {
-  terms <- distribution_terms(irt_arguments(call), list(x = x, onset = onset), call = call)
-  model <- model_index(terms, length(terms$x))
-  rs_irt_distribution(term_matrix(terms, irt_parameters), model, terms$onset, terms$x, cdf)
+irt_arguments <- function(call = caller_env()) {
+  check_terms(sapply(irt_parameters, get, envir = call, simplify = FALSE), call)
 }
 
-# The `values` recycled to the common length, and the checked `terms`, which are recycled only if
-# some of them vary.
-distribution_terms <- function(terms, values = list(), n = NULL, call = caller_env()) {
-  terms <- check_terms(terms, call)
+check_terms <- function(terms, call) {
+  Map(terms, names(terms), f = function(x, name) {
+    above <- if (name %in% c("shape", "scale", "k", "j0", "c0", "k0")) 0 else -Inf
+    most <- switch(name, q = 1, shape = 1e6, Inf)
+    check_numbers(x, if (above == 0) -Inf else 0, most, above, arg = name, call = call)
+  })
+}
+
+# The `values` as doubles, with the `size` that they and the terms have in common.
+given_points <- function(terms, values = list(), n = NULL, call = caller_env()) {
   for (name in names(values)[!vapply(values, is.numeric, NA)]) {
     abort_argument(values[[name]], "numbers", name, call)
   }
@@ -115,41 +120,11 @@ distribution_terms <- function(terms, values = list(), n = NULL, call = caller_e
     wrong <- names(sizes)[!sizes %in% c(1, size)] # nolint: object_usage_linter.
     abort_boutwise("{.arg {wrong}} must have length 1 or {size}.", "argument", call)
   }
-  recycle <- function(columns, size) lapply(columns, function(x) rep_len(as.double(x), size))
-  c(recycle(terms, max(lengths(terms))), recycle(values, size))
+  c(lapply(values, as.double), size = size)
 }
 
-check_terms <- function(terms, call) {
-  Map(terms, names(terms), f = function(x, name) {
-    above <- if (name %in% c("shape", "scale", "k", "j0", "c0", "k0")) 0 else -Inf
-    most <- if (name == "q") 1 else Inf
-    check_numbers(x, if (above == 0) -Inf else 0, most, above, arg = name, call = call)
-  })
-}
-
-model_index <- function(terms, size) {
-  rep_len(seq_along(terms[[1]]), size)
-}
-
-# A column per model, as the Rust side reads them.
-term_matrix <- function(terms, names) {
-  as.double(do.call(rbind, unname(.subset(terms, names))))
-}
-
-# The log of each component's weight times its density, or its survivor function where censored.
-latency_log_parts <- function(x, terms, censored = FALSE) {
-  part <- function(weight, shape, scale) {
-    log_part <- stats::dgamma(x, shape, scale = scale, log = TRUE)
-    if (any(censored)) {
-      beyond <- stats::pgamma(x, shape, scale = scale, lower.tail = FALSE, log.p = TRUE)
-      log_part[censored] <- beyond[censored]
-    }
-    log(weight) + log_part
-  }
-  list(timed = part(terms$q, terms$shape, terms$scale), untimed = part(1 - terms$q, 1, terms$k))
-}
-
-latency_cdf <- function(x, terms) {
-  timed <- stats::pgamma(x, terms$shape, scale = terms$scale)
-  terms$q * timed + (1 - terms$q) * stats::pexp(x, 1 / terms$k)
+# Calls a function of src/rust/src/fi_distributions.rs, which describes `terms` and `points`.
+evaluate_at <- function(rust_function, terms, points, ...) {
+  points$size <- points$size %||% as.double(length(points$model))
+  run_batch("Evaluating", function(batch) rust_function(terms, points, ..., batch))
 }

@@ -32,11 +32,9 @@ NULL
 predict.boutwise_latencies <- function(object, newdata = NULL, ...) {
   rlang::check_dots_empty()
   at <- prediction_points(check_fit(object), newdata, "latency", object$waits$latency)
-  terms <- vctrs::vec_slice(usable_terms(object$estimates, latency_terms), at$row)
-  parts <- latency_log_parts(at$value, terms)
   fit_table(object, at$row, list(
-    latency = at$value, density = exp(parts$timed) + exp(parts$untimed),
-    cdf = latency_cdf(at$value, terms)
+    latency = at$value, density = latency_values(object, at$row, at$value, "density"),
+    cdf = latency_values(object, at$row, at$value, "cdf")
   ))
 }
 
@@ -45,10 +43,9 @@ predict.boutwise_latencies <- function(object, newdata = NULL, ...) {
 predict.boutwise_irts <- function(object, newdata = NULL, ...) {
   rlang::check_dots_empty()
   at <- prediction_points(check_fit(object), newdata, "onset", fitted_onsets(object))
-  moments <- rs_irt_moments(irt_matrix(object), at$row, at$value)
-  is_single <- is.na(object$estimates$j0)[at$row]
-  moments[c("p_within", "bout_length")] <-
-    lapply(moments[c("p_within", "bout_length")], replace, is_single, NA)
+  moments <- irt_moments(object, at$row, at$value)
+  of_mixtures <- c("p_within", "bout_length")
+  moments[of_mixtures] <- lapply(moments[of_mixtures], unless_single, object, at$row)
   fit_table(object, at$row, c(list(onset = at$value), moments))
 }
 
@@ -66,28 +63,23 @@ predict.boutwise_peak_curve <- function(object, newdata = NULL, ...) {
 augment.boutwise_latencies <- function(x, ...) {
   rlang::check_dots_empty()
   row <- estimate_rows(x, record_of_rows(check_fit(x)$records))
-  waits <- lapply(x$waits, rep_len, length(row))
-  terms <- vctrs::vec_slice(usable_terms(x$estimates, latency_terms), row)
-  # A tick of zero holds latencies of about a third of a tick.
-  latency <- pmax(waits$latency, x$diagnostics$resolution[row] / 3)
-  parts <- latency_log_parts(latency, terms, waits$censored)
-  add_model_columns(x, x$data, list(
-    .p_timed = ifelse(terms$q == 1 & latency >= 0, 1, stats::plogis(parts$timed - parts$untimed)),
-    .cdf = latency_cdf(waits$latency, terms)
-  ))
+  points <- list(model = row, x = x$waits$latency, censored = x$waits$censored)
+  timed <- evaluate_at(rs_timed_probability, fitted_terms(x), points, x$diagnostics$resolution)
+  cdf <- latency_values(x, row, points$x, "cdf")
+  add_model_columns(x, x$data, list(.p_timed = timed$value, .cdf = cdf))
 }
 
 #' @rdname fi_methods
 #' @export
 augment.boutwise_irts <- function(x, ...) {
   rlang::check_dots_empty()
-  parameters <- irt_matrix(check_fit(x))
+  terms <- fitted_terms(check_fit(x))
   row <- estimate_rows(x, record_of_rows(x$records))
-  waits <- lapply(x$waits, rep_len, length(row))
-  p_pause <- rs_irt_pause_probability(parameters, row, waits, x$diagnostics$resolution)
+  points <- list(model = row, x = x$waits$irt, onset = x$waits$onset, censored = x$waits$censored)
+  p_pause <- evaluate_at(rs_pause_probability, terms, points, x$diagnostics$resolution)$value
   add_model_columns(x, x$data, list(
-    .fitted = rs_irt_moments(parameters, row, rep_len(fitted_onsets(x), length(row)))$mean_irt,
-    .p_pause = replace(p_pause, is.na(x$estimates$j0)[row], NA)
+    .fitted = evaluate_at(rs_irt_distribution, terms, points, "mean")$value,
+    .p_pause = unless_single(p_pause, x, row)
   ))
 }
 
@@ -108,9 +100,8 @@ simulate.boutwise_latencies <- function(object, nsim = 1, seed = NULL, ...) {
   rlang::check_dots_empty()
   local_seed(seed)
   at <- simulation_points(check_fit(object), object$waits$latency, nsim)
-  terms <- term_matrix(usable_terms(object$estimates, latency_terms), latency_terms)
-  latency <- rs_draw_latencies(terms, at$row, random_seed())
-  fit_table(object, at$row, list(.sim = at$sim, latency = latency))
+  drawn <- evaluate_at(rs_draw_latencies, fitted_terms(object), list(model = at$row), random_seed())
+  fit_table(object, at$row, list(.sim = at$.sim, latency = drawn$value))
 }
 
 #' @rdname fi_methods
@@ -119,16 +110,32 @@ simulate.boutwise_irts <- function(object, nsim = 1, seed = NULL, ...) {
   rlang::check_dots_empty()
   local_seed(seed)
   at <- simulation_points(check_fit(object), fitted_onsets(object), nsim)
-  irt <- rs_draw_irts(irt_matrix(object), at$row, at$value, random_seed())
-  fit_table(object, at$row, list(.sim = at$sim, onset = at$value, irt = irt))
+  points <- list(model = at$row, onset = at$value)
+  irt <- evaluate_at(rs_draw_irts, fitted_terms(object), points, random_seed())$value
+  fit_table(object, at$row, list(.sim = at$.sim, onset = at$value, irt = irt))
 }
 
 fitted_onsets <- function(fit) {
   replace(fit$waits$onset, is.na(fit$waits$irt), NA)
 }
 
-irt_matrix <- function(fit) {
-  term_matrix(usable_terms(fit$estimates, irt_parameters), irt_parameters)
+# `row` is each value's in estimates(), here and below.
+latency_values <- function(fit, row, latency, what) {
+  evaluate_at(rs_latency_distribution, fitted_terms(fit), list(model = row, x = latency), what)$value
+}
+
+irt_moments <- function(fit, row, onset) {
+  evaluate_at(rs_irt_moments, fitted_terms(fit), list(model = row, onset = onset))
+}
+
+# A single exponential has no bouts.
+unless_single <- function(values, fit, row) {
+  is_single <- is.na(fit$estimates$j0)
+  if (any(is_single)) replace(values, is_single[row], NA) else values
+}
+
+fitted_terms <- function(fit) {
+  usable_terms(fit$estimates, if (inherits(fit, "boutwise_irts")) irt_parameters else latency_terms)
 }
 
 # The named columns of a table of estimates. A one-component model reports NA for the terms of the
@@ -149,7 +156,8 @@ usable_terms <- function(table, names) {
 prediction_points <- function(fit, newdata, column, fitted, record = record_of_rows(fit$records),
                               call = caller_env()) {
   if (is.null(newdata)) {
-    return(for_each_model(fit, record[!is.na(fitted)], fitted[!is.na(fitted)]))
+    known <- which(!is.na(fitted))
+    return(for_each_model(fit, record[known], fitted[known]))
   }
   if (!is.data.frame(newdata)) {
     newdata <- new_table(rlang::set_names(list(as_lengths(newdata, "newdata", call)), column))
@@ -161,15 +169,10 @@ prediction_points <- function(fit, newdata, column, fitted, record = record_of_r
 
 for_each_model <- function(fit, record, value) {
   row <- estimate_rows(fit, record)
-  in_order <- order(row, method = "radix")
-  list(row = row[in_order], value = rep_len(value, length(row))[in_order])
+  in_order_of_rows(list(row = row, value = rep_len(value, length(row))))
 }
 
 simulation_points <- function(fit, fitted, nsim, call = caller_env()) {
-  nsim <- check_number(nsim, min = 1, whole = TRUE, call = call)
-  at <- prediction_points(fit, NULL, NULL, fitted)
-  check_result_size(nsim * max(length(at$row), 1), call)
-  sim <- rep(seq_len(nsim), each = length(at$row))
-  in_order <- order(rep(at$row, nsim), method = "radix")
-  lapply(list(row = rep(at$row, nsim), value = rep(at$value, nsim), sim = sim), `[`, in_order)
+  at <- new_table(prediction_points(fit, NULL, NULL, fitted))
+  in_order_of_rows(repeat_simulations(at, nsim, call))
 }

@@ -32,8 +32,7 @@ autoplot.boutwise_latencies <- function(object, records = NULL, ...) {
   shown <- plotted_records(check_fit(object)$records$keys, records)
   observed <- summarise_waits(object, shown, latency_quantiles)
   curves <- model_grid(object, shown, observed)
-  terms <- vctrs::vec_slice(usable_terms(object$estimates, latency_terms), curves$row)
-  curves$y <- latency_cdf(curves$x, terms)
+  curves$y <- latency_values(object, curves$row, curves$x, "cdf")
   fit_panels(shown, observed, curves, "Latency (s)", "Cumulative probability")
 }
 
@@ -44,7 +43,7 @@ autoplot.boutwise_irts <- function(object, records = NULL, ...) {
   shown <- plotted_records(check_fit(object)$records$keys, records)
   observed <- summarise_waits(object, shown, mean_irts_by_onset)
   curves <- model_grid(object, shown, observed)
-  moments <- rs_irt_moments(irt_matrix(object), curves$row, curves$x)
+  moments <- irt_moments(object, curves$row, curves$x)
   curves$y <- moments$mean_irt
   if (length(object$models$variant) == 1) {
     lines <- c("Mean", "Between bouts (k)", "Within bouts (c)")
@@ -74,7 +73,7 @@ autoplot.boutwise_peak_curve <- function(object, records = NULL, ...) {
 #' @export
 autoplot.boutwise_response_function <- function(object, records = NULL, normalise = FALSE, ...) {
   rlang::check_dots_empty()
-  subjects <- response_function_records(object)
+  subjects <- records_before(object, "time")
   shown <- plotted_records(subjects$keys, records)
   label <- shown$labels[match(record_of_rows(subjects), shown$records)]
   suffix <- if (check_flag(normalise)) "_relative" else ""
@@ -111,7 +110,7 @@ autoplot.boutwise_single_trials <- function(object, records = NULL, ...) {
   last <- tapply(responses$time, factor(responses$row, runs$row), max)
   ends <- ifelse(is.na(object$duration[shown$records]), last, object$duration[shown$records])
   runs$stop <- pmin(runs$stop, ends)
-  named <- unique(round(seq(1, nrow(runs), length.out = min(nrow(runs), 20))))
+  named <- evenly_spread(nrow(runs), 20)
   run <- ggplot2::aes(
     xmin = .data$start, xmax = .data$stop, ymin = .data$row - 0.45, ymax = .data$row + 0.45,
     fill = "High rate"
@@ -156,7 +155,7 @@ fit_panels <- function(shown, observed, curves, x_title, y_title) {
 summarise_waits <- function(fit, shown, summarise) {
   panel <- match(record_of_rows(fit$records), shown$records)
   panel[is.na(Reduce(`+`, fit$waits))] <- NA
-  rows <- split(seq_along(panel), factor(panel, seq_along(shown$records)))
+  rows <- split_by_record(seq_along(panel), panel, length(shown$records))
   vctrs::vec_rbind(!!!unname(Map(rows, shown$labels, f = function(rows, label) {
     points <- list(x = double(), y = double())
     if (length(rows) > 0) {
@@ -193,7 +192,7 @@ model_grid <- function(fit, shown, observed, points = 200) {
   longest <- as.vector(tapply(observed$x, observed$label, max))
   new_table(list(
     label = shown$labels[panel], model = factor(models, models)[model],
-    row = (shown$records[panel] - 1L) * length(models) + model,
+    row = estimate_rows(fit, shown$records[panel], model),
     x = longest[panel] * seq(0, 1, length.out = points)
   ))
 }

@@ -49,50 +49,31 @@ fi_trials <- function(events, start, response, reinforcer = NULL, by = NULL, res
   call <- rlang::current_env()
   check_data_frame(events)
   warm_up <- check_number(warm_up, min = 0, whole = TRUE)
-  event <- plain_column(events, enquo(event), "event", call)
-  time <- as_seconds(plain_column(events, enquo(time), "time", call), "time", call)
-  records <- split_records(events, select_by(events, enquo(by), call))
-  roles <- event_roles(event, call, list(
+  markers <- list(
     start = if (!missing(start)) start, response = if (!missing(response)) response,
     response_end = response_end, reinforcer = reinforcer, end = end
-  ))
-
+  )
+  needed <- names(markers) %in% c("start", "response", if (is.null(end)) "reinforcer")
+  marked <- marked_events(
+    events, enquo(event), enquo(time), enquo(by), call, markers[needed], markers[!needed]
+  )
   found <- run_batch("Splitting trials", function(batch) {
-    rs_fi_trials(time, roles, records, !is.null(response_end), warm_up, batch)
+    rs_fi_trials(marked$time, marked$roles, marked$records, !is.null(response_end), warm_up, batch)
   })
-  check_forwards(found$backwards, call)
-  status <- c("ok", "unfinished", "missing_marker")[found$steps$ending]
-  trials <- trial_table(records$keys, found$steps, list(status = status), call)
-  trials$status[is.na(trials$status)] <- "missing_marker"
+  status <- c("ok", "unfinished", "missing_marker")[found$steps$kind]
+  status[is.na(status)] <- "missing_marker"
+  trials <- trial_table(marked$records$keys, found$steps, list(status = status), call)
   warn_markers(trials, found$stray)
   trials
 }
 
-# The bits of `role` in src/rust/core/src/fixed_interval/trials.rs, in the order of `markers`.
-event_roles <- function(event, call, markers) {
-  kinds <- vctrs::vec_unique(event)
-  needed <- c("start", "response", if (is.null(markers$end)) "reinforcer")
-  roles <- integer(length(kinds))
-  for (index in which(names(markers) %in% needed | lengths(markers) > 0)) {
-    roles <- roles + 2^(index - 1) * is_marker(kinds, markers[[index]], names(markers)[index], call)
-  }
-  as.integer(roles)[vctrs::vec_match(event, kinds)]
-}
-
-# A record without steps keeps one row of NA, so that later fits still list it.
 trial_table <- function(keys, steps, more, call) {
-  record <- rep.int(seq_along(steps$sizes), pmax(steps$sizes, 1L))
-  columns <- c(steps$columns, more)
-  if (any(steps$sizes == 0)) {
-    has_step <- steps$sizes[record] > 0
-    columns <- lapply(columns, `[`, replace(cumsum(has_step), !has_step, NA))
-  }
-  keyed_table(keys, record, columns, call)
+  keyed_table(keys, steps$record, c(steps[!names(steps) %in% c("record", "kind")], more), call)
 }
 
 warn_markers <- function(trials, stray) {
   empty <- sum(is.na(trials$trial))
-  unended <- sum(trials$status == "missing_marker" & trials$response == 1, na.rm = TRUE)
+  unended <- sum(trials$response[trials$status == "missing_marker"] == 1, na.rm = TRUE)
   message <- c(
     "!" = if (empty > 0) "{empty} record{?s} {?has/have} no trials after the warm-up.",
     "!" = if (unended > 0) {

@@ -43,8 +43,9 @@
 #' @param end An optional column of the times at which events end. An interval then runs from one
 #'   event's end to the next one's start.
 #' @param by Columns (tidyselect) that identify a record, such as `c(subject, session)`.
-#' @param trial An optional column, as from [mark_trials()]. No interval spans a change in it, so
-#'   pauses that a trial's end cuts short aren't counted.
+#' @param trial An optional column. No interval spans a change in it, so pauses that a trial's end
+#'   cuts short aren't counted. The default is the column `trial` of data from [mark_trials()];
+#'   `NULL` ignores it.
 #' @param method A name, an object from a `method_*()` function (see [bout_methods]), or a vector or
 #'   list of several to compare. The names are `"adaptive"` (see [method_adaptive()]),
 #'   `"changepoint"`, `"log_survivor"`, `"log_frequency"`, `"log_interval"`, `"mixture"` and
@@ -67,8 +68,8 @@
 #'
 #' fit_bouts(presses, time = time, by = rat, method = c("log_frequency", "changepoint"))
 #' @export
-fit_bouts <- function(data = NULL, time, interval, end, by, trial, method = "adaptive",
-                      resolution = NULL, event = NULL) {
+fit_bouts <- function(data = NULL, time, interval, end = NULL, by = NULL, trial,
+                      method = "adaptive", resolution = NULL, event = NULL) {
   call <- rlang::current_env()
   methods <- as_methods(method, call)
   quos <- list(
@@ -96,22 +97,27 @@ bout_scales <- c(
 
 # The stored states of one method's rows, for the Rust `reports::states()`.
 method_states <- function(fit, index) {
+  if (length(fit$methods) == 1) {
+    return(fit$state)
+  }
   own <- rep_len(seq_along(fit$methods) == index, length(fit$state$sizes))
   list(values = fit$state$values[rep.int(own, fit$state$sizes)], sizes = fit$state$sizes[own])
 }
 
-# Stacks the columns that `job(method, states, batch)` gives for each method, by record and then by
-# method. They start with `record`, which becomes `row`: the row of estimates().
-stack_methods <- function(fit, label, job) {
-  count <- length(fit$methods)
-  tables <- lapply(seq_len(count), function(index) {
+# What `job(method, states, batch)` gives for each method.
+for_each_method <- function(fit, label, job) {
+  lapply(seq_along(fit$methods), function(index) {
     states <- method_states(fit, index)
-    columns <- run_batch(label, function(batch) job(fit$methods[[index]], states, batch))
-    new_table(c(list(row = (columns$record - 1L) * count + index), columns[-1]))
+    run_batch(label, function(batch) job(fit$methods[[index]], states, batch))
   })
-  if (count == 1) {
-    return(tables[[1]])
+}
+
+# Stacks those columns by record and then by method. They start with `record`, which becomes `row`:
+# the row of estimates().
+stack_methods <- function(fit, label, job) {
+  as_table <- function(found, index) {
+    new_table(c(list(row = estimate_rows(fit, found$record, index)), found[-1]))
   }
-  table <- vctrs::vec_rbind(!!!tables)
-  vctrs::vec_slice(table, order(table$row, method = "radix"))
+  tables <- Map(as_table, for_each_method(fit, label, job), seq_along(fit$methods))
+  if (length(tables) == 1) tables[[1]] else in_order_of_rows(vctrs::vec_rbind(!!!tables))
 }

@@ -76,14 +76,14 @@ fit_irts <- function(data, irt, onset, by = NULL, variant = 14, censored = NULL,
   irt <- length_column(data, enquo(irt), "irt", call)
   waits <- list(
     irt = irt, onset = length_column(data, enquo(onset), "onset", call),
-    censored = as.double(censored_column(data, enquo(censored), irt, call))
+    censored = censored_column(data, enquo(censored), irt, call)
   )
-  records <- split_records(data, select_by(data, enquo(by), call))
+  records <- records_by(data, enquo(by), call)
   fi <- record_durations(data, enquo(fi), records, "fi", call, fallback = "fi")
 
-  settings <- list(variants$rules, as.double(variants$wanted), rep_len(delta, length(variant)))
+  variants$delta <- rep_len(delta, length(variant))
   reports <- run_batch("Fitting IRTs", function(batch) {
-    rs_fit_irts(waits, records, fi, settings, resolution, batch)
+    rs_fit_irts(waits, records, fi, variants, resolution, batch)
   })
   half_lives <- c("j_half_life", "c_half_life", "k_half_life")
   means <- c("mean_irt_start", "mean_irt_middle", "mean_irt_end")

@@ -49,13 +49,13 @@ fit_latencies <- function(data, latency, by = NULL, model = "mixture", censored 
   model <- unique(check_choice(model, rev(latency_models), several = TRUE))
   resolution <- check_resolution(resolution, call)
   latency <- length_column(data, enquo(latency), "latency", call)
-  censored <- censored_column(data, enquo(censored), latency, call)
-  records <- split_records(data, select_by(data, enquo(by), call))
+  waits <- list(latency = latency, censored = censored_column(data, enquo(censored), latency, call))
+  records <- records_by(data, enquo(by), call)
   fi <- record_durations(data, enquo(fi), records, "fi", call, fallback = "fi")
 
   codes <- match(model, latency_models) - 1L
   reports <- run_batch("Fitting latencies", function(batch) {
-    rs_fit_latencies(latency, as.integer(censored), records, codes, resolution, batch)
+    rs_fit_latencies(waits, records, codes, resolution, batch)
   })
   times <- c("scale", "k", "gamma_mean", "gamma_sd", "mean_latency")
   positive <- c("shape", append(times, "gamma_cv", after = 4))
@@ -64,7 +64,7 @@ fit_latencies <- function(data, latency, by = NULL, model = "mixture", censored 
     models = list(model = model),
     scales = c(q = "logit", rlang::rep_named(positive, "log")),
     counts = c("n_trials", "n_censored"), diagnostics = "resolution",
-    data = data, waits = list(latency = latency, censored = censored), fi = fi
+    data = data, waits = waits, fi = fi
   )
 }
 

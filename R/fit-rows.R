@@ -8,7 +8,7 @@ place_in_records <- function(fit, newdata, call) {
   if (!any(present)) {
     check_result_size(as.double(nrow(keys)) * nrow(newdata), call)
     record <- rep(seq_len(nrow(keys)), each = nrow(newdata))
-    columns <- as.list(vctrs::vec_rep(new_table(as.list(newdata), nrow(newdata)), nrow(keys)))
+    columns <- as.list(vctrs::vec_rep(as_plain_table(newdata), nrow(keys)))
     return(list(data = keyed_table(keys, record, columns, call), record = record))
   }
   if (!all(present)) {
@@ -40,20 +40,37 @@ new_column <- function(newdata, name, call) {
     abort_boutwise("{.arg newdata} must have the column {.field {name}}.", "column", call)
 }
 
-# The row of estimates() for each `record` under the first model, then under the next.
-estimate_rows <- function(fit, record) {
-  models <- max(1L, lengths(fit$models))
-  rep((record - 1L) * models, models) + rep(seq_len(models), each = length(record))
+# The row of estimates() for each `record` under `model`. The default is all of them under the first
+# model, then under the next.
+estimate_rows <- function(fit, record, model = rep(seq_len(models), each = length(record))) {
+  models <- model_count(fit)
+  if (models == 1) record else (record - 1L) * models + model
 }
 
 # `data` once per model, with `columns` in place of any of the same name.
 add_model_columns <- function(fit, data, columns) {
   models <- fit$models[[1]]
-  table <- new_table(.subset(data, seq_along(data)), nrow(data))
+  table <- as_plain_table(data)
   if (length(models) > 1) {
     table <- vctrs::vec_rep(table, length(models))
     label <- rlang::set_names(list(rep(models, each = nrow(data))), paste0(".", names(fit$models)))
     columns <- c(label, columns)
   }
   new_table(c(.subset(table, !names(table) %in% names(columns)), columns), nrow(table))
+}
+
+repeat_simulations <- function(table, nsim, call) {
+  nsim <- check_number(nsim, min = 1, whole = TRUE, call = call)
+  check_result_size(nsim * max(nrow(table), 1), call)
+  simulated <- vctrs::vec_rep(as_plain_table(table), nsim)
+  simulated$.sim <- rep(seq_len(nsim), each = nrow(table))
+  simulated
+}
+
+# Sorts columns by their `row` of estimates().
+in_order_of_rows <- function(columns) {
+  if (!is.unsorted(columns$row)) {
+    return(columns)
+  }
+  lapply(columns, `[`, order(columns$row, method = "radix"))
 }

@@ -12,10 +12,10 @@
 #' flagged <- flag_outliers(exposure_sessions, initiation_rate, by = c(mercury, week))
 #' subset(flagged, outlier)
 #' @export
-flag_outliers <- function(data, value, by, iqrs = 3) {
+flag_outliers <- function(data, value, by = NULL, iqrs = 3) {
   call <- rlang::current_env()
   value <- numeric_column(check_data_frame(data), enquo(value), "value", call)
-  records <- split_records(data, select_by(data, enquo(by), call))
+  records <- records_by(data, enquo(by), call)
   group <- record_of_rows(records)
   quartiles <- grouped_quantiles(value, group, record_count(records), c(0.25, 0.75))
   reach <- check_number(iqrs, min = 0) * (quartiles[[2]] - quartiles[[1]])

@@ -26,19 +26,21 @@ grubbs_test <- function(x, transform = "log", alpha = 0.05) {
   check_choice(transform, names(transforms))
   alpha <- check_number(alpha, above = 0, max = 1)
   limits <- list(log = c(0, Inf), logit = c(0, 1), identity = c(-Inf, Inf))[[transform]]
-  if (!is.numeric(x) || any(x < limits[[1]] | x > limits[[2]], na.rm = TRUE)) {
+  if (!is.numeric(x) || any(range(x, limits, na.rm = TRUE) != limits)) {
     expected <- sprintf("numbers from %g to %g for this `transform`", limits[[1]], limits[[2]])
     abort_argument(x, expected, "x", rlang::current_env())
   }
   transformed <- transforms[[transform]](as.double(x))
-  tested <- replace(transformed, !is.finite(transformed), NA)
-  n <- sum(!is.na(tested))
-  statistic <- abs(tested - mean(tested, na.rm = TRUE)) / stats::sd(tested, na.rm = TRUE)
+  tested <- transformed[is.finite(transformed)]
+  n <- length(tested)
+  statistic <- abs(transformed - mean(tested)) / stats::sd(tested)
+  statistic[is.infinite(transformed)] <- NA
   t <- if (n > 2) stats::qt(alpha / (2 * n), n - 2, lower.tail = FALSE) else NA_real_
   critical <- (n - 1) / sqrt(n) * sqrt(t^2 / (n - 2 + t^2))
+  extreme <- which.max(statistic)
   new_table(list(
     value = as.double(x), transformed = transformed, statistic = statistic,
     critical = rep(critical, length(x)),
-    outlier = seq_along(x) %in% intersect(which.max(statistic), which(statistic > critical))
+    outlier = replace(logical(length(x)), extreme, isTRUE(statistic[extreme] > critical))
   ))
 }

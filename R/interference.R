@@ -36,7 +36,7 @@ fit_interference <- function(data, elapsed, response, by = NULL, delay, trials =
   check_data_frame(data)
   check_choice(weights, c("trials", "equal"))
   task <- choice_task("interference", "interference", lapses = "guessing", weights = weights)
-  records <- split_records(data, select_by(data, enquo(by), call))
+  records <- records_by(data, enquo(by), call)
   column <- select_column(data, enquo(elapsed), "elapsed", call)
   delay <- columns_or_values(data, enquo(delay), "delay", call)
   rows <- c(
@@ -122,7 +122,7 @@ predict_interference <- function(trials_back, delay, viewing, iti, response_time
 interference_time <- function(trials_back, delay, viewing, iti, response_time, reward_time) {
   call <- rlang::current_env()
   check_supplied(call)
-  timings <- curve_settings(c(
+  timings <- check_sizes(c(
     list(trials_back = check_trials_back(trials_back, call)),
     check_timings(delay, viewing, iti, response_time, reward_time, call)
   ), call)
@@ -145,7 +145,7 @@ check_timings <- function(delay, viewing, iti, response_time, reward_time, call)
 }
 
 check_trials_back <- function(trials_back, call) {
-  if (!is.numeric(trials_back) || length(trials_back) == 0 || !isTRUE(all(trials_back >= 1))) {
+  if (!is.numeric(trials_back) || length(trials_back) == 0 || !isTRUE(min(trials_back) >= 1)) {
     abort_argument(trials_back, "numbers, at least 1, or Inf for none", "trials_back", call)
   }
   as.double(trials_back)

@@ -2,7 +2,7 @@
 
 # `quos` holds the quosures time, interval, end, trial and by. Without `data` they are vectors.
 # Returns the data, the names of its columns by role, and `table`, which the Rust type `EventTable`
-# reads by position. Raises faults in the times, and says how many rows were left out.
+# reads. Raises faults in the times, and says how many rows were left out.
 event_table <- function(data, quos, event = NULL, resolution = NULL, call = caller_env()) {
   if (is.null(data)) {
     data <- vectors_as_table(quos, call)
@@ -18,12 +18,12 @@ event_table <- function(data, quos, event = NULL, resolution = NULL, call = call
     roles <- c(time = "time", interval = "interval", end = "end", trial = "trial")
     columns <- lapply(roles, function(role) select_column(data, quos[[role]], role, call, FALSE))
     by <- select_by(data, quos$by, call)
-    inform_unused_trials(data, quos$trial, by)
+    if (rlang::quo_is_missing(quos$trial) && has_marked_trials(data) && !"trial" %in% by) {
+      columns$trial <- "trial"
+    }
   }
   check_roles(columns, call)
-  if (!is.null(resolution)) {
-    resolution <- check_duration(resolution, min = 0, call = call)
-  }
+  resolution <- check_resolution(resolution, call)
 
   role <- if (is.null(columns$time)) "interval" else "time"
   column <- function(role) if (!is.null(columns[[role]])) .subset2(data, columns[[role]])
@@ -68,14 +68,9 @@ check_roles <- function(columns, call) {
   }
 }
 
-inform_unused_trials <- function(data, trial, by) {
-  is_marked <- all(c("trial", "trial_time") %in% names(data))
-  if (is_marked && rlang::quo_is_missing(trial) && !"trial" %in% by) {
-    inform_boutwise(c(
-      "!" = "The data have marked trials, but the time between them will count as intervals.",
-      i = "Pass {.code trial = trial} to leave it out, or {.code trial = NULL} to keep it."
-    ), "unused_trials")
-  }
+# A column `trial` alone may count something else, such as the pellets of a feeder.
+has_marked_trials <- function(data) {
+  all(c("trial", "trial_time") %in% names(data))
 }
 
 trial_codes <- function(trial) {

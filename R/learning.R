@@ -121,15 +121,11 @@ add_probes <- function(training, probes, p_probe, call) {
 }
 
 learn <- function(situations, encoding, settings, time_name, responses, call) {
-  check_choice(encoding, c("log", "linear"), call = call)
+  settings$encoding <- check_choice(encoding, c("log", "linear"), call = call)
   seed <- random_seed()
-  learned <- run_batch("Learning", function(batch) {
-    rs_learn(situations, encoding, settings, seed, batch)
-  })
-  names(learned$trials) <- c(
-    "subject", "trial", time_name, "probe", "bin", "response", "reward",
-    paste0("strength_", responses)
-  )
+  learned <- run_batch("Learning", function(batch) rs_learn(situations, settings, seed, batch))
+  renamed <- match(c("time", "first", "second"), names(learned$trials))
+  names(learned$trials)[renamed] <- c(time_name, paste0("strength_", responses))
   subjects <- settings$subjects
   strengths <- list(
     subject = rep(seq_len(subjects), each = 2 * settings$bins),

@@ -1,7 +1,7 @@
 #' Mark the trials in a table of events
 #'
-#' Numbers the trials of each record from the events that start and end them. Pass the new `trial`
-#' column to [fit_bouts()], so that the time between trials is never taken for a pause.
+#' Numbers the trials of each record from the events that start and end them. [fit_bouts()] uses
+#' them, so that the time between trials is never taken for a pause.
 #'
 #' * A trial includes both its markers. The order of the rows decides, so a response that shares a
 #'   clock tick with a marker stays on the side where it was recorded.
@@ -37,56 +37,28 @@ mark_trials <- function(events, start, end = NULL, by = NULL, event = "event", t
   call <- rlang::current_env()
   check_data_frame(events)
   check_choice(unended, c("omit", "extend"))
-  event <- plain_column(events, enquo(event), "event", call)
-  time <- as_seconds(plain_column(events, enquo(time), "time", call), "time", call)
-  records <- split_records(events, select_by(events, enquo(by), call))
-
-  kinds <- vctrs::vec_unique(event)
-  starts <- is_marker(kinds, if (!missing(start)) start, "start", call)
-  ends <- if (is.null(end)) starts else is_marker(kinds, end, "end", call)
-  marked <- rs_mark_trials(time, (starts + 2L * ends)[vctrs::vec_match(event, kinds)], records)
-  check_forwards(marked$backwards, call)
-  if (unended == "omit" && length(marked$unended) > 0) {
-    warn_unended(marked$unended, records)
-    omitted <- marked$start_row %in% marked$unended
-    marked$trial[omitted] <- marked$start_row[omitted] <- NA
+  marked <- marked_events(
+    events, enquo(event), enquo(time), enquo(by), call,
+    needed = list(start = if (!missing(start)) start), optional = list(end = end)
+  )
+  # Without an end marker, a trial ends where the next starts.
+  roles <- if (is.null(end)) marked$roles * (1L + role_bits[["end"]]) else marked$roles
+  found <- run_batch("Marking trials", function(batch) {
+    rs_mark_trials(marked$time, roles, marked$records, batch)
+  })
+  rows <- found$rows
+  if (unended == "omit" && length(found$unended) > 0) {
+    warn_unended(found$unended, marked$records)
+    rows <- lapply(rows, replace, rows$start_row %in% found$unended, NA)
   }
-  report_no_trials(marked, records)
+  if (nrow(events) > 0) {
+    report_no_trials(found$started == 0, marked$records)
+  }
 
-  events[["trial"]] <- marked$trial
-  events[["trial_time"]] <- time - time[marked$start_row]
-  events[["trial_type"]] <- event[marked$start_row]
+  events[["trial"]] <- rows$trial
+  events[["trial_time"]] <- rows$time
+  events[["trial_type"]] <- marked$event[rows$start_row]
   events
-}
-
-is_marker <- function(kinds, markers, arg, call) {
-  if (!is.atomic(markers) || length(markers) == 0 || anyNA(markers)) {
-    abort_argument(markers, "the names of one or more events", arg, call)
-  }
-  unseen <- setdiff(markers, kinds)
-  known <- as.character(kinds[!is.na(kinds)])
-  if (length(unseen) > 0 && length(known) > 0) {
-    message <- c(
-      "{.arg {arg}} names {.val {as.character(unseen)}}, which never occur{?s/}.",
-      i = "The events are {.val {known}}."
-    )
-    if (all(markers %in% unseen)) {
-      abort_boutwise(message, "unseen_event", call)
-    }
-    warn_boutwise(message, "unseen_event")
-  }
-  kinds %in% markers
-}
-
-# `row` is the first whose time goes backwards, or NULL.
-check_forwards <- function(row, call) {
-  if (!is.null(row)) {
-    abort_boutwise(c(
-      "{.arg time} goes backwards at row {row}.",
-      i = "If the table has several sessions, name them: {.code by = c(subject, session)}.",
-      i = "Otherwise sort it by time."
-    ), "backwards", call)
-  }
 }
 
 warn_unended <- function(rows, records) {
@@ -98,9 +70,8 @@ warn_unended <- function(rows, records) {
   ), "unended_trial")
 }
 
-report_no_trials <- function(marked, records) {
-  none <- marked$started == 0
-  if (any(none) && length(marked$trial) > 0) {
+report_no_trials <- function(none, records) {
+  if (any(none)) {
     inform_boutwise(c(
       "{sum(none)} record{?s} {?has/have} no trials:", record_bullets(records, none)
     ), "no_trials")

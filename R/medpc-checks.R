@@ -139,7 +139,7 @@ report_absent_events <- function(decoded, sessions, codes, coding) {
 }
 
 report_empty_sessions <- function(decoded, sessions) {
-  empty <- is.na(decoded$time[cumsum(decoded$rows)])
+  empty <- decoded$kept == 0
   if (any(empty)) {
     inform_boutwise(c(
       "{sum(empty)} session{?s} {?has/have} no events, and keep{?s/} a row with a missing time:",

@@ -102,9 +102,9 @@ medpc_events <- function(sessions, array, coding, unit, codes = NULL, relative =
   }
 
   kept <- new_table(.subset(sessions, names(sessions) != "variables"), nrow(sessions))
-  columns <- list(event = names(codes)[match(decoded$code, codes)], time = decoded$time)
-  session <- rep.int(seq_len(nrow(sessions)), decoded$rows)
-  new_table(c(vctrs::vec_slice(kept, session), columns))
+  events <- decoded$events
+  columns <- list(event = names(codes)[match(events$code, codes)], time = events$time)
+  keyed_table(kept, events$record, columns)
 }
 
 check_sessions <- function(sessions, call) {

@@ -38,7 +38,7 @@ plot_bout_lengths <- function(view) {
     first <- which(starts_bout(record))
     if (length(first) > 0) {
       lengths <- sort(diff(c(first, length(record$start) + 1)))
-      x <- unique(round(seq(1, max(lengths), length.out = 300)))
+      x <- evenly_spread(max(lengths), 300)
       list(bouts = list(
         x = x, observed = share_above(lengths, x, 0), expected = (1 - 1 / mean(lengths))^(x - 1)
       ))

@@ -77,7 +77,7 @@ check_limits <- function(limits, call = caller_env()) {
 bout_panels <- function(fit, shown, method) {
   each <- rep(seq_along(shown$records), each = length(method))
   index <- rep(match(method, names(fit$methods)), length(shown$records))
-  row <- (shown$records[each] - 1L) * length(fit$methods) + index
+  row <- estimate_rows(fit, shown$records[each], index)
   method <- factor(names(fit$methods)[index], method)
   status <- fit$estimates$status[row]
   title <- paste0(
@@ -91,11 +91,6 @@ bout_panels <- function(fit, shown, method) {
   ))
 }
 
-# Breaks a long label between its columns.
-wrap_label <- function(labels) {
-  gsub("(.{18,}?), ", "\\1,\n", as.character(labels), perl = TRUE)
-}
-
 # Calls `layers(record)` for each panel, where `record` holds its labelled events and its model.
 # That gives a named list of layers' columns; the result has a table per layer, over all panels.
 panel_layers <- function(view, layers) {
@@ -105,7 +100,9 @@ panel_layers <- function(view, layers) {
     size <- fit$state$sizes[[panel$row]]
     state <- fit$state$values[ends[[panel$row]] - size + seq_len(size)]
     method <- fit$methods[[panel$index]]
-    record <- rs_labelled_events(fit$events$table, panel$record, method, state)
+    record <- run_batch("Labelling events", function(batch) {
+      rs_labelled_events(fit$events$table, panel$record, method, state, batch)
+    })
     layers(c(record, list(state = state, settings = method, panel = panel)))
   })
   names <- unique(unlist(lapply(found, names)))
@@ -122,16 +119,6 @@ panel_layers <- function(view, layers) {
   })
 }
 
-# A layer that is left out if no panel has data for it.
-layer_of <- function(geom, data, ...) {
-  if (!is.null(data) && nrow(data) > 0) geom(data = data, ...)
-}
-
-# The rows of lines that have more than one point: ggplot2 would remark on the others.
-joinable <- function(data, line) {
-  if (!is.null(data)) data[vctrs::vec_duplicate_detect(data[line]), ]
-}
-
 facet_panels <- function(view, scales = "fixed") {
   methods <- nlevels(view$panels$method)
   columns <- if (methods > 1) methods else if (nrow(view$panels) > 4) 3 else 2
@@ -145,14 +132,6 @@ bout_labs <- function(view, x, y, note = NULL) {
     x = x, y = y, colour = NULL, fill = NULL, linetype = NULL,
     caption = if (nzchar(caption)) caption
   )
-}
-
-log_x_axis <- function() {
-  ggplot2::scale_x_log10(labels = plain_numbers, guide = ggplot2::guide_axis(check.overlap = TRUE))
-}
-
-plain_numbers <- function(x) {
-  format(x, scientific = FALSE, drop0trailing = TRUE, trim = TRUE, big.mark = ",")
 }
 
 # The parameters that the session and methods plots show, as their panels name them.

@@ -188,7 +188,7 @@ never_axis <- function(x, base) {
 # The rows of a prediction's first curves as `data`, with `curve` naming the settings that differ,
 # and the `layers` that put each value of the column `panel` in its own panel if others differ too.
 labelled_curves <- function(prediction, outputs, panel, records, call = caller_env()) {
-  data <- new_table(as.list(prediction), nrow(prediction))
+  data <- as_plain_table(prediction)
   curves <- split_records(data, setdiff(names(data), outputs))
   shown <- plotted_records(curves$keys, records, call = call)
   keys <- vctrs::vec_slice(curves$keys, shown$records)
@@ -199,18 +199,6 @@ labelled_curves <- function(prediction, outputs, panel, records, call = caller_e
   data$curve <- factor(labels, unique(labels))[curve]
   layers <- list(if (faceted) ggplot2::facet_wrap(panel), ggplot2::labs(caption = shown$caption))
   list(data = data[!is.na(curve), ], layers = layers)
-}
-
-# The first columns that are enough to tell the rows apart, with numbers rounded for a label.
-distinguishing <- function(keys) {
-  distinct <- vapply(seq_along(keys), function(last) vctrs::vec_unique_count(keys[1:last]), 1L)
-  keys <- keys[diff(c(1L, distinct)) > 0]
-  keys[] <- lapply(keys, function(x) if (is.double(x)) signif(x, 4) else x)
-  keys
-}
-
-facet_records <- function(keys) {
-  if (length(keys) > 0) ggplot2::facet_wrap("panel", drop = FALSE)
 }
 
 half_line <- function() {

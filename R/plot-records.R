@@ -86,7 +86,7 @@ plot_event_raster <- function(view) {
   })$events
   axis <- time_axis(events$time)
   labels <- levels(view$panels$label)
-  breaks <- unique(round(seq(1, length(labels), length.out = min(length(labels), 20))))
+  breaks <- evenly_spread(length(labels), 20)
   time <- events$time / axis$unit
   row <- as.integer(events$label)
   few <- length(row) <= 20000

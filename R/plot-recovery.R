@@ -16,7 +16,7 @@ autoplot.boutwise_recovery <- function(object, records = NULL, ...) {
   if (!all(c("replicate", "method", "term", "ratio") %in% names(object))) {
     abort_argument(object, "a recovery study with all its columns", "object", rlang::current_env())
   }
-  structures <- split_records(object, names(object)[seq_len(match("replicate", names(object)) - 1)])
+  structures <- records_before(object, "replicate")
   shown <- plotted_records(structures$keys, records, most = 16)
   ratios <- new_table(list(
     label = shown$labels[match(record_of_rows(structures), shown$records)],

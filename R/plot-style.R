@@ -1,6 +1,6 @@
 #' The style of the package's plots
 #'
-#' Every `autoplot()` and `plot_*()` result is a ggplot object in this theme, with the
+#' Every `autoplot()` result is a ggplot object in this theme, with the
 #' colour-blind-safe palette of Okabe and Ito. Use these to make your own plots match.
 #'
 #' @param base_size A number: the font size in points.
@@ -39,21 +39,3 @@ plot_colours <- c(
   blue = "#0072B2", vermilion = "#D55E00", green = "#009E73", purple = "#CC79A7",
   orange = "#E69F00", sky = "#56B4E9", black = "#000000", grey = "#999999"
 )
-
-# The records that a plot shows: those asked for by number, or else the first `most`. Returns their
-# numbers, their labels as a factor, and a caption that says how many are hidden.
-plotted_records <- function(keys, records = NULL, most = 12, call = caller_env()) {
-  total <- vctrs::vec_size(keys)
-  if (total == 0) {
-    abort_boutwise("There are no records to plot.", "empty", call)
-  }
-  records <- records %||% seq_len(min(total, most))
-  records <- unique(as.integer(
-    check_numbers(records, min = 1, max = total, whole = TRUE, arg = "records", call = call)
-  ))
-  labels <- make.unique(record_labels(vctrs::vec_slice(keys, records)))
-  caption <- if (length(records) < total) {
-    sprintf("%d of %d records; choose others with `records`.", length(records), total)
-  }
-  list(records = records, labels = factor(labels, labels), caption = caption)
-}

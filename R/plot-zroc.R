@@ -34,7 +34,7 @@ autoplot.boutwise_zroc <- function(object, records = NULL, ...) {
 #' @export
 autoplot.boutwise_rating_roc <- function(object, records = NULL, ...) {
   rlang::check_dots_empty()
-  groups <- split_records(object, names(object)[cumsum(names(object) == "duration") == 0])
+  groups <- records_before(object, "duration")
   shown <- plotted_records(groups$keys, records)
   points <- zroc_points(object, match(record_of_rows(groups), shown$records), shown)
   zroc_plot(points, shown$caption) + ggplot2::geom_path() + ggplot2::geom_point() +
@@ -54,14 +54,14 @@ autoplot.boutwise_zroc_prediction <- function(object, records = NULL, ...) {
 
 # The points that have deviates and a `panel` (a position among the records shown), with a `label`.
 zroc_points <- function(table, panel, shown, most = 8, call = caller_env()) {
-  points <- new_table(as.list(table), nrow(table))
+  points <- as_plain_table(table)
   points$panel <- shown$labels[panel]
   points <- points[!is.na(panel + points$z_false_alarm + points$z_hit), ]
   if (nrow(points) == 0) {
     abort_boutwise("There are no points with shares between 0 and 1 to plot.", "empty", call)
   }
   durations <- sort(unique(points$duration))
-  durations <- durations[unique(round(seq(1, length(durations), length.out = most)))]
+  durations <- durations[evenly_spread(length(durations), most)]
   labels <- make.unique(as.character(signif(durations, 3)))
   points$label <- factor(labels, labels)[match(points$duration, durations)]
   points[!is.na(points$label), ]
@@ -73,7 +73,7 @@ fitted_zroc_lines <- function(fit, points) {
   model <- rep(seq_along(models), each = nrow(lines))
   lines <- vctrs::vec_rep(lines, length(models))
   lines$model <- factor(paste(models, "variance"))[model]
-  lines$noise <- fit$estimates$noise[(lines$.record - 1L) * length(models) + model]
+  lines$noise <- fit$estimates$noise[estimate_rows(fit, lines$.record, model)]
   lines[c("memory_noise", "z_false_alarm")] <- 0
   tangents <- zroc_tangents(variance_encodings[models][model], lines)
   vctrs::vec_cbind(lines, new_table(tangents))

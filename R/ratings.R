@@ -41,7 +41,7 @@
 rating_roc <- function(data, duration, rating, by = NULL, trials = NULL) {
   call <- rlang::current_env()
   check_data_frame(data)
-  records <- split_records(data, select_by(data, enquo(by), call))
+  records <- records_by(data, enquo(by), call)
   rows <- read_ratings(data, enquo(duration), enquo(rating), enquo(trials), call)
   roc_table(records, rows, call)
 }
@@ -52,7 +52,7 @@ rate_confidence <- function(data, response, rate, by = NULL, long = NULL, levels
   call <- rlang::current_env()
   check_data_frame(data)
   levels <- check_number(levels, min = 1, max = 50, whole = TRUE)
-  records <- split_records(data, select_by(data, enquo(by), call))
+  records <- records_by(data, enquo(by), call)
   response <- data[[select_column(data, enquo(response), "response", call)]]
   choice <- read_choice(response, long, "long", call)
   rate <- data[[select_column(data, enquo(rate), "rate", call)]]
@@ -64,9 +64,9 @@ rate_confidence <- function(data, response, rate, by = NULL, long = NULL, levels
       c("The data already have a column {.field rating}.", i = "Rename or drop it."), "column", call
     )
   }
-  data$rating <- as.integer(run_batch("Rating confidence", function(batch) {
+  data$rating <- run_batch("Rating confidence", function(batch) {
     rs_rate_confidence(records, choice, as.double(rate), levels, batch)
-  }))
+  })$rating
   data
 }
 
@@ -87,7 +87,6 @@ read_ratings <- function(data, duration, rating, trials, call) {
 roc_table <- function(records, rows, call) {
   points <- run_batch("Counting ratings", function(batch) rs_rating_roc(records, rows, batch))
   deviate <- function(share) stats::qnorm(replace(share, share %in% 0:1, NA))
-  points$rating <- as.integer(points$rating)
   points[c("z_false_alarm", "z_hit")] <- lapply(points[c("false_alarm", "hit")], deviate)
   table <- keyed_table(records$keys, points$record, points[names(points) != "record"], call)
   tibble::new_tibble(table, class = "boutwise_rating_roc")

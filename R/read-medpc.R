@@ -151,10 +151,3 @@ report_files <- function(read, files, damaged, call) {
     ), "possibly_cut")
   }
 }
-
-# The first few of `lines` as cli bullets, with their braces kept as text.
-as_bullets <- function(lines, bullet = "*", most = 5) {
-  shown <- gsub("([{}])", "\\1\\1", utils::head(lines, most))
-  more <- if (length(lines) > most) c(" " = paste("and", length(lines) - most, "more."))
-  c(rlang::set_names(shown, rep(bullet, length(shown))), more)
-}

@@ -7,27 +7,46 @@ select_by <- function(data, quo, call) {
   union(groups, by)
 }
 
-# A list of `keys` (one sorted row per record) and each record's runs of adjacent rows. The Rust
-# type `Records` reads it by position. Empty groups that a grouped data frame keeps are records.
+# The records that a call's `by` argument describes.
+records_by <- function(data, quo, call) {
+  split_records(data, select_by(data, quo, call))
+}
+
+# The records of a result whose keys are the columns before `column`.
+records_before <- function(table, column) {
+  split_records(table, names(table)[seq_len(match(column, names(table), nomatch = 1) - 1)])
+}
+
+# A list of `keys` (one sorted row per record) and each record's runs of adjacent rows, for the Rust
+# type `Records`. Empty groups that a grouped data frame keeps are records.
 split_records <- function(data, by) {
   rows <- vctrs::vec_size(data)
   if (length(by) == 0) {
-    return(new_records(new_table(list(), 1L), 1L, rows, 0:1))
+    return(list(keys = new_table(list(), 1L), run_start = 1L, run_size = rows, runs_before = 0:1))
   }
   columns <- .subset(data, by)
   start <- rs_run_starts(columns, rows)
   run_keys <- vctrs::vec_slice(new_table(columns, rows), start)
+  if (length(start) == 1 && !inherits(data, "grouped_df")) {
+    return(list(keys = run_keys, run_start = 1L, run_size = rows, runs_before = 0:1))
+  }
   keys <- vctrs::vec_unique(with_empty_groups(run_keys, data))
   keys <- vctrs::vec_slice(keys, order_keys(keys))
-  record <- vctrs::vec_match(run_keys, keys)
-  in_order <- order(record, method = "radix")
-  size <- c(start[-1], rows + 1L) - start
-  runs_before <- c(0L, cumsum(tabulate(record, vctrs::vec_size(keys))))
-  new_records(keys, start[in_order], size[in_order], runs_before)
+  sort_runs(keys, start, vctrs::vec_match(run_keys, keys), rows)
 }
 
-new_records <- function(keys, run_start, run_size, runs_before) {
-  list(keys = keys, run_start = run_start, run_size = run_size, runs_before = runs_before)
+# Like split_records(), from the `record` of each row: a row of `keys`, or NA for none.
+as_records <- function(record, keys) {
+  start <- rs_run_starts(list(record), length(record))
+  sort_runs(keys, start, record[start], length(record))
+}
+
+sort_runs <- function(keys, start, record, rows) {
+  in_order <- order(record, method = "radix")
+  list(
+    keys = keys, run_start = start[in_order], run_size = (c(start[-1], rows + 1L) - start)[in_order],
+    runs_before = c(0L, cumsum(tabulate(record, vctrs::vec_size(keys))))
+  )
 }
 
 with_empty_groups <- function(keys, data) {
@@ -53,14 +72,9 @@ record_of_rows <- function(records) {
   rep.int(record[in_table], records$run_size[in_table])
 }
 
-# The `kept` records, as they lie in a table from which the others' rows are gone.
-keep_records <- function(records, kept) {
-  runs <- diff(records$runs_before)
-  start <- records$run_start[rep.int(kept, runs)]
-  size <- records$run_size[rep.int(kept, runs)]
-  in_table <- order(start, method = "radix")
-  start[in_table] <- cumsum(size[in_table]) - size[in_table] + 1L
-  new_records(vctrs::vec_slice(records$keys, kept), start, size, c(0L, cumsum(runs[kept])))
+# `x` as a list with an element for each of `count` records.
+split_by_record <- function(x, record, count) {
+  unname(split(x, as_factor(record, as.character(seq_len(count)))))
 }
 
 # "subject = M1, session = 2", for messages and plots.
@@ -70,21 +84,4 @@ record_labels <- function(keys) {
   }
   pairs <- Map(function(name, value) paste(name, "=", value), names(keys), keys)
   do.call(paste, c(unname(pairs), sep = ", "))
-}
-
-# A tibble from columns of equal length, without tibble()'s checks.
-new_table <- function(columns, rows = vctrs::vec_size(columns[[1]])) {
-  vctrs::new_data_frame(columns, n = as.integer(rows), class = c("tbl_df", "tbl"))
-}
-
-# `columns` after the keys of the records that their rows belong to.
-keyed_table <- function(keys, record, columns, call = caller_env()) {
-  clash <- names(keys)[names(keys) %in% names(columns)]
-  if (length(clash) > 0) {
-    abort_boutwise(c(
-      "The {.arg by} column {.field {clash[[1]]}} has the name of a column of the result.",
-      i = "Rename it in the data."
-    ), "column", call)
-  }
-  new_table(c(vctrs::vec_slice(keys, record), columns), length(record))
 }

@@ -121,5 +121,5 @@ simulate.boutwise_bouts <- function(object, nsim = 1, seed = NULL, n_intervals =
   keys <- object$records$keys
   # A fit of simulated records has a `replicate` of its own.
   names(keys)[names(keys) == "replicate"] <- "source_replicate"
-  simulated_table(simulated, keys, nsim, call)
+  keyed_table(keys, simulated$source, simulated[-1], call)
 }

@@ -48,7 +48,7 @@
 #' @export
 response_function <- function(data, by = NULL, fi = NULL, bin_width = 1) {
   call <- rlang::current_env()
-  records <- split_records(check_data_frame(data), select_by(data, enquo(by), call))
+  records <- records_by(check_data_frame(data), enquo(by), call)
   fi <- record_durations(data, enquo(fi), records, "fi", call, fallback = "fi")
   fi <- require_durations(fi, records, "fi", call)
   bin_width <- check_bins(bin_width, fi, call)
@@ -70,7 +70,7 @@ simulate_response_function <- function(latencies, irts = latencies, observed = N
   bin_width <- check_bins(bin_width, subjects$fi, call)
   if (!is.null(observed)) {
     subject <- subject_of_rows(observed, subjects$keys, "observed", call)
-    records <- split_records(new_table(list(subject = subject)), "subject")
+    records <- as_records(subject, subjects$keys)
     seen <- observe_responses(observed, records, subjects$fi, bin_width, "observed", call)
   }
   trials <- if (!is.null(trials)) check_number(trials, min = 1, max = 1e9, whole = TRUE)
@@ -94,7 +94,7 @@ glance.boutwise_response_function <- function(x, ...) {
       i = "Pass {.arg observed} to {.fn simulate_response_function}."
     ), "argument", rlang::current_env())
   }
-  records <- response_function_records(x)
+  records <- records_before(x, "time")
   record <- record_of_rows(records)
   total <- function(values) as.vector(rowsum(as.double(values), record))
   bins <- tabulate(record)
@@ -108,11 +108,10 @@ glance.boutwise_response_function <- function(x, ...) {
 
 response_columns <- c("response", "onset", "time", "duration")
 
-# One record per value of `fi`; any further records are ignored.
 observe_responses <- function(trials, records, fi, bin_width, arg, call) {
   columns <- trial_columns(trials, response_columns, arg, call)
   counts <- (trials[["status"]] %||% "ok") %in% "ok"
-  columns$response <- as.double(columns$response %in% 1 & counts)
+  columns$is_first <- columns$response %in% 1 & counts
   columns$time[!counts] <- NA
   rs_response_function(columns, records, fi, bin_width)
 }
@@ -136,9 +135,4 @@ new_response_function <- function(keys, fi, bin_width, trials, observed, simulat
   table <- keyed_table(keys, record, columns, call)
   class(table) <- c("boutwise_response_function", class(table))
   table
-}
-
-# The subjects' columns are those before `time`.
-response_function_records <- function(x) {
-  split_records(x, names(x)[seq_len(match("time", names(x), nomatch = 1) - 1)])
 }

@@ -34,7 +34,7 @@
 #' speeds <- proportion_of_baseline(speeds, within_rate, week, by = mouse)
 #' time_to_decline(speeds, proportion, week, by = c(mercury, mouse), threshold = 0.9, run = 2)
 #' @export
-align_sessions <- function(data, session, by) {
+align_sessions <- function(data, session, by = NULL) {
   animals <- animal_sessions(data, enquo(session), enquo(by), rlang::current_env())
   last <- per_animal(animals, rev(animals$in_order))
   data$before_last <- animals$session[last][animals$animal] - animals$session
@@ -43,7 +43,7 @@ align_sessions <- function(data, session, by) {
 
 #' @rdname align_sessions
 #' @export
-proportion_of_baseline <- function(data, value, session, by, baseline = NULL) {
+proportion_of_baseline <- function(data, value, session, by = NULL, baseline = NULL) {
   call <- rlang::current_env()
   animals <- animal_sessions(data, enquo(session), enquo(by), call)
   check_one_row_per_session(animals, call)
@@ -65,7 +65,7 @@ proportion_of_baseline <- function(data, value, session, by, baseline = NULL) {
 
 #' @rdname align_sessions
 #' @export
-time_to_decline <- function(data, value, session, by, threshold = 0.75, run = 3,
+time_to_decline <- function(data, value, session, by = NULL, threshold = 0.75, run = 3,
                             terminal = FALSE) {
   call <- rlang::current_env()
   animals <- animal_sessions(data, enquo(session), enquo(by), call)
@@ -90,7 +90,7 @@ time_to_decline <- function(data, value, session, by, threshold = 0.75, run = 3,
 animal_sessions <- function(data, session, by, call) {
   check_data_frame(data, call = call)
   session <- numeric_column(data, session, "session", call)
-  records <- split_records(data, select_by(data, by, call))
+  records <- records_by(data, by, call)
   animal <- record_of_rows(records)
   list(
     keys = records$keys, count = record_count(records), animal = animal, session = session,

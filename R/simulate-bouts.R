@@ -85,15 +85,7 @@ run_simulation <- function(plan) {
   simulated <- run_batch("Simulating", function(batch) {
     rs_simulate_bouts(plan$settings, plan$parts, plan$replicates, plan$events, seed, batch)
   })
-  simulated_table(simulated, plan$labels, plan$replicates)
-}
-
-simulated_table <- function(simulated, labels, replicates, call = caller_env()) {
-  of_events <- function(records) rep.int(records, simulated$size)
-  keyed_table(labels, of_events(rep(seq_len(nrow(labels)), each = replicates)), list(
-    replicate = of_events(rep.int(seq_len(replicates), nrow(labels))),
-    time = simulated$time, pause = simulated$pause
-  ), call)
+  keyed_table(plan$labels, simulated$source, simulated[-1])
 }
 
 structure_labels <- function(structures, settings, count, call) {

@@ -38,28 +38,24 @@ simulate_fi <- function(latencies, irts = latencies, fi = NULL, trials = 295, du
   call <- rlang::current_env()
   subjects <- fi_subjects(latencies, irts, fi, durations, enquo(by), call)
   most_trials <- most_rows / max(1, length(subjects$fi))
-  settings <- c(
-    check_number(trials, min = 1, max = floor(most_trials), whole = TRUE),
-    check_duration(resolution, min = 0),
-    check_choice(ended_by, c("response", "clock")) == "clock",
-    most_rows
+  settings <- list(
+    trials = check_number(trials, min = 1, max = floor(most_trials), whole = TRUE),
+    resolution = check_duration(resolution, min = 0), most_rows = most_rows,
+    by_clock = check_choice(ended_by, c("response", "clock")) == "clock"
   )
-  simulated <- run_simulator(call, function(batch) {
+  steps <- run_simulator(call, function(batch) {
     rs_simulate_fi(subjects$models, settings, random_seed(), batch)
   })
-  steps <- simulated$steps
-  state <- 1L + simulated$disengaged + 2L * (steps$columns$response > 1)
-  more <- list(
-    status = rep("ok", length(state)), state = c("timed", "untimed", "within", "between")[state]
-  )
+  states <- c("timed", "untimed", "within", "between")
+  more <- list(status = rep("ok", 4)[steps$kind], state = states[steps$kind])
   table <- trial_table(subjects$keys, steps, more, call)
-  table$fi <- rep.int(subjects$fi, pmax(steps$sizes, 1L))
+  table$fi <- subjects$fi[steps$record]
   table
 }
 
 run_simulator <- function(call, job) {
   result <- run_batch("Simulating trials", job)
-  if (isFALSE(result)) {
+  if (length(result) == 0) {
     abort_boutwise(c(
       "These parameters give over 100,000 responses in a trial, or 20 million in a table.",
       i = "Simulate fewer trials, or keep the IRTs from vanishing with {.field omega} or
@@ -95,8 +91,8 @@ fi_subjects <- function(latencies, irts, fi, durations, by, call) {
 
   observed <- observed_durations(if (is.data.frame(durations)) durations, keys, call)
   mean <- if (is.data.frame(durations)) 0 else check_duration(durations, min = 0, call = call)
-  terms <- c(latencies$terms, vctrs::vec_slice(irts$terms, irt_row), list(fi = fi, mean = mean))
-  list(keys = keys, fi = fi, models = c(list(term_matrix(terms, names(terms))), observed))
+  terms <- lapply(c(latencies$terms, vctrs::vec_slice(irts$terms, irt_row)), as.double)
+  list(keys = keys, fi = fi, models = c(terms, list(fi = fi, mean_duration = mean), observed))
 }
 
 parameter_table <- function(x, arg, names, by, call) {
@@ -121,7 +117,7 @@ parameter_table <- function(x, arg, names, by, call) {
       i = "Add a column that tells the rows apart, and name it in {.arg by}."
     ), "argument", call)
   }
-  x <- vctrs::vec_slice(new_table(as.list(x), nrow(x)), records$run_start)
+  x <- vctrs::vec_slice(as_plain_table(x), records$run_start)
   list(keys = records$keys, terms = stated_terms(x, arg, names, call), fi = x[["fi"]] %||% NA)
 }
 
@@ -139,12 +135,12 @@ stated_terms <- function(x, arg, names, call) {
 # Every subject's response times and durations in turn, and how many come before each subject's.
 observed_durations <- function(trials, keys, call) {
   if (is.null(trials)) {
-    return(list(double(), double(), double(nrow(keys) + 1)))
+    return(list(before = double(nrow(keys) + 1)))
   }
   columns <- trial_columns(trials, c("time", "duration"), "durations", call)
   record <- subject_of_rows(trials, keys, "durations", call)
   rows <- order(record, na.last = NA, method = "radix")
-  list(columns$time[rows], columns$duration[rows], c(0, cumsum(tabulate(record, nrow(keys)))))
+  c(lapply(columns, `[`, rows), list(before = c(0, cumsum(tabulate(record, nrow(keys))))))
 }
 
 # The subject of each row of a table of trials; NA for the rows of others.

@@ -43,7 +43,7 @@ fit_time_left <- function(data, time, response, by = NULL, model = "log_associat
   call <- rlang::current_env()
   check_data_frame(data)
   task <- observer_task("time_left", model, observer_models, memory_noise, bias, lapse, call)
-  records <- split_records(data, select_by(data, enquo(by), call))
+  records <- records_by(data, enquo(by), call)
   column <- select_column(data, enquo(time), "time", call)
   total <- columns_or_values(data, enquo(total), "total", call)
   standard <- columns_or_values(data, enquo(standard), "standard", call)

@@ -33,7 +33,7 @@ fit_zroc <- function(data, duration, rating, by = NULL, model = c("equal", "scal
   call <- rlang::current_env()
   check_data_frame(data)
   model <- unique(check_choice(model, names(variance_encodings), several = TRUE))
-  records <- split_records(data, select_by(data, enquo(by), call))
+  records <- records_by(data, enquo(by), call)
   rows <- read_ratings(data, enquo(duration), enquo(rating), enquo(trials), call)
   fitted <- run_batch("Fitting ratings", function(batch) {
     rs_fit_zroc(records, rows, variance_encodings[model], batch)
@@ -115,9 +115,10 @@ predict.boutwise_zroc <- function(object, newdata = NULL, ...) {
 #' @export
 augment.boutwise_zroc <- function(x, ...) {
   rlang::check_dots_empty()
-  rows <- fitted_rows(check_fit(x))
-  fitted <- rating_probabilities(x, rows$record, rows$time, rows$first)
-  add_model_columns(x, x$data, list(.fitted = fitted))
+  cells <- new_table(check_fit(x)$cells[c("record", "time", "first")])
+  cell <- vctrs::vec_match(new_table(fitted_rows(x)[names(cells)]), cells)
+  fitted <- rating_probabilities(x, cells$record, cells$time, cells$first)
+  add_model_columns(x, x$data, list(.fitted = c(matrix(fitted, ncol = model_count(x))[cell, ])))
 }
 
 #' @rdname fit_zroc
@@ -159,7 +160,8 @@ fitted_design.boutwise_zroc <- function(fit) { # nolint: object_name_linter.
 variance_encodings <- c(equal = "log", scalar = "linear")
 
 zroc_tangents <- function(encoding, points) {
-  run_batch("Predicting zROCs", function(batch) rs_zroc(encoding, points, batch))
+  model <- match(encoding, variance_encodings)
+  run_batch("Predicting zROCs", function(batch) rs_zroc(variance_encodings, model, points, batch))
 }
 
 # The `record`, `time` and `trials` of each duration that was fitted, and a table of them as `data`.
@@ -195,8 +197,6 @@ every_rating <- function(fit, rows) {
 
 # The probability of each rating under the first model, then under the next.
 rating_probabilities <- function(fit, record, duration, rating) {
-  count <- length(fit$models$model)
-  model <- rep(seq_len(count), each = length(record))
   row <- estimate_rows(fit, record)
   # A row's terms are its noise and then its criteria in order, so the term after a rating's lower
   # criterion is its upper one, unless it is the next row's noise.
@@ -206,9 +206,12 @@ rating_probabilities <- function(fit, record, duration, rating) {
   place <- vctrs::vec_match(new_table(list(record = record, first = rating)), used) -
     match(record, used$record)
   criteria <- replace(terms$estimate, is.na(terms$component), NA)
-  probability <- rs_rating_probabilities(unname(variance_encodings[fit$models$model]), model, list(
-    noise = terms$estimate[noise], duration = rep(duration, count),
+  ratings <- list(
+    noise = terms$estimate[noise], duration = duration,
     lower = criteria[noise + place], upper = criteria[noise + place + 1L]
-  ))
+  )
+  probability <- run_batch("Predicting ratings", function(batch) {
+    rs_rating_probabilities(variance_encodings[fit$models$model], ratings, batch)
+  })$probability
   replace(probability, is.na(noise + place), NA)
 }

@@ -5,18 +5,13 @@
 library(boutwise)
 options(cli.progress_show_after = Inf)
 
-process_bytes <- function(field) {
-  line <- grep(field, readLines("/proc/self/status"), value = TRUE)
-  1024 * as.double(gsub("[^0-9]", "", line))
-}
+peak_bytes <- source("bench/peak-memory.R")$value
 
 # In a fork, so that memory freed by one fit can't hide the needs of the next.
 peak_ratio <- function(events, method) {
   parallel::mccollect(parallel::mcparallel({
-    writeLines("5", "/proc/self/clear_refs")
-    before <- process_bytes("VmRSS")
-    estimates(suppressWarnings(fit_bouts(events, "time", by = "replicate", method = method)))
-    1 + (process_bytes("VmHWM") - before) / as.double(utils::object.size(events))
+    fit <- function() fit_bouts(events, "time", by = "replicate", method = method)
+    1 + peak_bytes(suppressWarnings(fit())) / as.double(utils::object.size(events))
   }))[[1]]
 }
 

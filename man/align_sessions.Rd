@@ -6,15 +6,15 @@
 \alias{time_to_decline}
 \title{Follow each animal across sessions}
 \usage{
-align_sessions(data, session, by)
+align_sessions(data, session, by = NULL)
 
-proportion_of_baseline(data, value, session, by, baseline = NULL)
+proportion_of_baseline(data, value, session, by = NULL, baseline = NULL)
 
 time_to_decline(
   data,
   value,
   session,
-  by,
+  by = NULL,
   threshold = 0.75,
   run = 3,
   terminal = FALSE

@@ -8,9 +8,9 @@ change_points(
   data = NULL,
   time,
   interval,
-  by,
+  by = NULL,
   criterion = 2,
-  end,
+  end = NULL,
   trial,
   resolution = NULL,
   event = NULL,
@@ -33,8 +33,9 @@ converted.}
 \item{end}{An optional column of the times at which events end. An interval then runs from one
 event's end to the next one's start.}
 
-\item{trial}{An optional column, as from \code{\link[=mark_trials]{mark_trials()}}. No interval spans a change in it, so
-pauses that a trial's end cuts short aren't counted.}
+\item{trial}{An optional column. No interval spans a change in it, so pauses that a trial's end
+cuts short aren't counted. The default is the column \code{trial} of data from \code{\link[=mark_trials]{mark_trials()}};
+\code{NULL} ignores it.}
 
 \item{resolution}{The clock's tick in seconds, 0 for unrounded times, or \code{NULL} to find each
 record's from its intervals, even through jitter. Intervals are rounded to whole ticks, and

@@ -7,7 +7,7 @@
 curvature_index(
   data = NULL,
   time,
-  by,
+  by = NULL,
   duration = NULL,
   start = NULL,
   bins = 4,

@@ -17,7 +17,7 @@ rlatency(n, q, shape, scale, k)
 
 \item{q}{The share of latencies that are timed.}
 
-\item{shape, scale}{The gamma's parameters, as in \code{\link[=dgamma]{dgamma()}}.}
+\item{shape, scale}{The gamma's parameters, as in \code{\link[=dgamma]{dgamma()}}. The shape is at most a million.}
 
 \item{k}{The mean of the exponential.}
 

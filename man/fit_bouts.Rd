@@ -8,8 +8,8 @@ fit_bouts(
   data = NULL,
   time,
   interval,
-  end,
-  by,
+  end = NULL,
+  by = NULL,
   trial,
   method = "adaptive",
   resolution = NULL,
@@ -29,8 +29,9 @@ event's end to the next one's start.}
 
 \item{by}{Columns (tidyselect) that identify a record, such as \code{c(subject, session)}.}
 
-\item{trial}{An optional column, as from \code{\link[=mark_trials]{mark_trials()}}. No interval spans a change in it, so
-pauses that a trial's end cuts short aren't counted.}
+\item{trial}{An optional column. No interval spans a change in it, so pauses that a trial's end
+cuts short aren't counted. The default is the column \code{trial} of data from \code{\link[=mark_trials]{mark_trials()}};
+\code{NULL} ignores it.}
 
 \item{method}{A name, an object from a \verb{method_*()} function (see \link{bout_methods}), or a vector or
 list of several to compare. The names are \code{"adaptive"} (see \code{\link[=method_adaptive]{method_adaptive()}}),

@@ -4,7 +4,7 @@
 \alias{flag_outliers}
 \title{Flag values far outside the quartiles}
 \usage{
-flag_outliers(data, value, by, iqrs = 3)
+flag_outliers(data, value, by = NULL, iqrs = 3)
 }
 \arguments{
 \item{data}{A data frame.}

@@ -35,8 +35,8 @@ each record), \code{trial_time} (seconds since the trial started) and \code{tria
 started it).
 }
 \description{
-Numbers the trials of each record from the events that start and end them. Pass the new \code{trial}
-column to \code{\link[=fit_bouts]{fit_bouts()}}, so that the time between trials is never taken for a pause.
+Numbers the trials of each record from the events that start and end them. \code{\link[=fit_bouts]{fit_bouts()}} uses
+them, so that the time between trials is never taken for a pause.
 }
 \details{
 \itemize{

@@ -18,7 +18,7 @@ scale_colour_boutwise(...)
 A ggplot2 theme, or a discrete scale for \code{colour} and \code{fill}.
 }
 \description{
-Every \code{autoplot()} and \verb{plot_*()} result is a ggplot object in this theme, with the
+Every \code{autoplot()} result is a ggplot object in this theme, with the
 colour-blind-safe palette of Okabe and Ito. Use these to make your own plots match.
 }
 \examples{

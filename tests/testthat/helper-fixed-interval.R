@@ -53,3 +53,10 @@ expect_recovered <- function(estimates, ranges) {
     testthat::expect_gte(mean(inside(estimates[[term]])), 0.7, label = term)
   }
 }
+
+peak_trials <- function(count, rate = 1) {
+  times <- lapply(seq_len(count), function(trial) {
+    c(rnorm(rpois(1, 30 * rate), 60 + rnorm(1, 0, 6), 8), runif(rpois(1, 9 * rate), 0, 180))
+  })
+  data.frame(trial = rep(seq_len(count), lengths(times)), time = pmax(unlist(times), 0))
+}

@@ -110,9 +110,12 @@ test_that("a few missing times are bridged, and many are a gap", {
   expect_error(fit_bouts(time = c(5, rep(NA, 20), 1)), class = "boutwise_error_backwards")
 })
 
-test_that("marked trials aren't ignored in silence", {
+test_that("marked trials are used unless the call says otherwise", {
   events <- data.frame(time = c(0, 1, 5, 6), trial = c(1, 1, 2, 2), trial_time = 0:1)
-  fit <- function(...) fit_bouts(events, time, method = threshold, ...)
-  expect_message(fit(), class = "boutwise_message_unused_trials")
-  expect_silent(fit(trial = NULL))
+  intervals <- function(data, ...) {
+    predict(quietly(fit_bouts(data, time, method = threshold, ...)))$interval
+  }
+  expect_equal(intervals(events), c(1, 1))
+  expect_equal(intervals(events, trial = NULL), c(1, 4, 1))
+  expect_equal(intervals(events[c("time", "trial")]), c(1, 4, 1))
 })

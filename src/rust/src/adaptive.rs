@@ -9,7 +9,7 @@ use crate::intervals::EventTable;
 
 /// The settings that `method_adaptive()` leaves open; none if no record can be fitted.
 #[extendr]
-fn rs_choose_structure(table: EventTable, batch: Batch) -> Robj {
+fn rs_choose_structure(table: EventTable, batch: Batch) -> Nullable<List> {
     let intervals = |record: usize| {
         table.with_rows(record, |rows| rows.intervals().0.thinned(ENOUGH_INTERVALS))
     };
@@ -20,11 +20,8 @@ fn rs_choose_structure(table: EventTable, batch: Batch) -> Robj {
         let panel = choose_panel(&sizes);
         select(parallel::map(panel.len(), |seat| intervals(panel[seat])))
     };
-    match batch.run(table.work(5000.0, 0.01), choose) {
-        Some(Some(selection)) => describe(selection).into(),
-        Some(None) => List::new(0).into(),
-        None => ().into(),
-    }
+    let chosen = batch.run(table.work(5000.0, 0.01), choose);
+    chosen.map(|selection| selection.map_or_else(List::default, describe)).into()
 }
 
 fn describe(selection: Selection) -> List {

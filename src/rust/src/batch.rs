@@ -1,15 +1,22 @@
 //! The one batch runner: threads, progress and Ctrl-C.
 
 use std::ffi::{c_int, c_void};
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{channel, RecvTimeoutError};
 use std::time::Duration;
 
+use boutwise_core::random::{self, Stream};
 use boutwise_core::{interrupt, parallel};
 use extendr_api::prelude::*;
 
+use crate::table::{named_list, starts, Column, Table};
+
 /// Below this many microseconds of work, starting threads costs more than it saves.
 const LEAST_THREADED_WORK: f64 = 1500.0;
+/// Rows are dealt out in pieces of about this many microseconds, between which Ctrl-C is heard.
+const PIECE_OF_WORK: f64 = 1000.0;
+const MICROSECONDS_PER_WRITE: f64 = 0.003;
 const POLL_PERIOD: Duration = Duration::from_millis(100);
 
 extern "C" {
@@ -42,15 +49,22 @@ impl TryFrom<&Robj> for Batch {
     }
 }
 
+/// What [`Batch::stack`] makes of a record without items.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Empty {
+    NoRows,
+    RowOfNa,
+}
+
+/// Jobs run on other threads, so they must not touch R's API. Each `microseconds` is a rough guess
+/// at the whole batch's work.
 impl Batch {
-    /// `job(0), job(1), …` in order. `microseconds` is a rough guess at the whole batch's work.
-    ///
-    /// Jobs run on other threads, so they must not touch R's API.
+    /// `job(0), job(1), …` in order.
     pub fn map<T: Send>(
         &self,
         count: usize,
         microseconds: f64,
-        job: impl Fn(usize) -> T + Sync + Send,
+        job: impl Fn(usize) -> T + Sync,
     ) -> Option<Vec<T>> {
         let done = AtomicUsize::new(0);
         let counted = |index: usize| {
@@ -58,53 +72,153 @@ impl Batch {
             done.fetch_add(1, Ordering::Relaxed);
             result
         };
+        let mut results = Vec::new();
         let share_done = || done.load(Ordering::Relaxed) as f64 / count as f64;
-        self.supervise(microseconds, || parallel::map(count, counted), share_done)?
-            .into_iter()
-            .collect()
+        self.supervise(microseconds, &mut || results = parallel::map(count, counted), &share_done)?;
+        results.into_iter().collect()
     }
 
     /// One job, which may itself call `parallel::map`. Its progress is unknown.
-    pub fn run<T: Send>(&self, microseconds: f64, job: impl FnOnce() -> T + Send) -> Option<T> {
-        self.supervise(microseconds, job, || f64::NAN)
+    pub fn run<T: Send>(&self, microseconds: f64, job: impl Fn() -> T + Sync) -> Option<T> {
+        let mut result = None;
+        self.supervise(microseconds, &mut || result = Some(job()), &|| f64::NAN)?;
+        result
     }
 
-    fn supervise<T: Send>(
+    /// Calls `job` with each number of a piece of `rows`, and its rows.
+    fn in_pieces(
+        &self,
+        rows: usize,
+        piece: usize,
+        microseconds: f64,
+        job: &(dyn Fn(usize, Range<usize>) + Sync),
+    ) -> Option<()> {
+        let own = |index: usize| job(index, index * piece..rows.min((index + 1) * piece));
+        self.map(rows.div_ceil(piece), microseconds, own).map(drop)
+    }
+
+    /// The table with `values(row)` in each row.
+    pub fn fill<const N: usize>(
+        &self,
+        table: Table<N>,
+        microseconds: f64,
+        values: impl Fn(usize) -> [f64; N] + Sync,
+    ) -> Option<List> {
+        let piece = piece_size(microseconds / table.rows() as f64);
+        let write = |_, rows: Range<usize>| rows.for_each(|row| table.set(row, values(row)));
+        self.in_pieces(table.rows(), piece, microseconds, &write)?;
+        Some(table.into_list())
+    }
+
+    /// Like `fill`, for a column of random numbers.
+    pub fn draw(
+        &self,
+        table: Table<1>,
+        seed: &[i32],
+        value: impl Fn(usize, &mut Stream) -> f64 + Sync,
+    ) -> Option<List> {
+        const DRAWS_PER_STREAM: usize = 1 << 16;
+        let streams = streams(seed, table.rows().div_ceil(DRAWS_PER_STREAM));
+        let write = |piece: usize, rows: Range<usize>| {
+            let mut stream = streams[piece].clone();
+            rows.for_each(|row| table.set(row, [value(row, &mut stream)]));
+        };
+        self.in_pieces(table.rows(), DRAWS_PER_STREAM, 0.03 * table.rows() as f64, &write)?;
+        Some(table.into_list())
+    }
+
+    /// The items of each record in turn: a column `record`, counted from 1, and then `columns`.
+    pub fn stack<T: Sync, const N: usize>(
+        &self,
+        records: &[impl AsRef<[T]> + Sync],
+        empty: Empty,
+        columns: [Column; N],
+        values: impl Fn(&T) -> [f64; N] + Sync,
+    ) -> Option<List> {
+        let least = usize::from(empty == Empty::RowOfNa);
+        let starts = starts(records.iter().map(|items| items.as_ref().len().max(least)));
+        let rows = starts[records.len()];
+        let (numbers, table) =
+            (Table::new(rows, [Column::Integer("record")]), Table::new(rows, columns));
+        let write = |_, rows: Range<usize>| {
+            let mut record = starts.partition_point(|&start| start <= rows.start) - 1;
+            for row in rows {
+                while starts[record + 1] == row {
+                    record += 1;
+                }
+                let item = records[record].as_ref().get(row - starts[record]);
+                numbers.set(row, [record as f64 + 1.0]);
+                table.set(row, item.map_or([f64::NAN; N], &values));
+            }
+        };
+        let per_row = MICROSECONDS_PER_WRITE * (N + 1) as f64;
+        self.in_pieces(rows, piece_size(per_row), per_row * rows as f64, &write)?;
+        Some(named_list(numbers.into_columns().chain(table.into_columns())))
+    }
+
+    /// Stacks the rows that `job` gives for each of `count` records.
+    pub fn map_to_rows<const N: usize>(
+        &self,
+        count: usize,
+        microseconds: f64,
+        columns: [Column; N],
+        job: impl Fn(usize) -> Vec<[f64; N]> + Sync,
+    ) -> Option<List> {
+        self.stack(&self.map(count, microseconds, job)?, Empty::NoRows, columns, |&row| row)
+    }
+
+    fn supervise(
         &self,
         microseconds: f64,
-        job: impl FnOnce() -> T + Send,
-        share_done: impl Fn() -> f64,
-    ) -> Option<T> {
+        job: &mut (dyn FnMut() + Send),
+        share_done: &dyn Fn() -> f64,
+    ) -> Option<()> {
         interrupt::set(false);
         // A pool per call: one that outlived the call would hang a child of `mclapply()`.
         let pool = (microseconds >= LEAST_THREADED_WORK)
             .then(|| rayon::ThreadPoolBuilder::new().num_threads(self.threads).build());
         let Some(Ok(pool)) = pool else {
-            return Some(job());
+            job();
+            return Some(());
         };
-        let result = pool.in_place_scope(|scope| {
-            let (sender, receiver) = channel();
-            scope.spawn(move |_| drop(sender.send(job())));
-            loop {
-                match receiver.recv_timeout(POLL_PERIOD) {
-                    Err(RecvTimeoutError::Timeout) if interrupt::requested() => {}
-                    Err(RecvTimeoutError::Timeout) => {
-                        // An interrupt that lands in the callback comes back as its failure.
-                        let stop = user_interrupted()
-                            || self.show_progress.call(pairlist!(share_done())).is_err();
-                        interrupt::set(stop);
-                    }
-                    finished => return finished.ok(),
-                }
+        pool.in_place_scope(|scope| {
+            let (running, finished) = channel::<()>();
+            scope.spawn(move |_| {
+                job();
+                drop(running);
+            });
+            while finished.recv_timeout(POLL_PERIOD) == Err(RecvTimeoutError::Timeout) {
+                // An interrupt that lands in the callback comes back as its failure.
+                interrupt::set(
+                    interrupt::requested()
+                        || user_interrupted()
+                        || self.show_progress.call(pairlist!(share_done())).is_err(),
+                );
             }
         });
         let interrupted = interrupt::requested();
         interrupt::set(false);
-        result.filter(|_| !interrupted)
+        (!interrupted).then_some(())
     }
 }
 
-/// Joins the two integers from R's `random_seed()`.
-pub fn seed(halves: &[i32]) -> u64 {
-    halves.iter().fold(0, |seed, &half| seed << 32 | half as u64)
+fn piece_size(microseconds_per_row: f64) -> usize {
+    ((PIECE_OF_WORK / microseconds_per_row) as usize).max(1)
+}
+
+/// `count` streams from the two integers of R's `random_seed()`.
+pub fn streams(seed: &[i32], count: usize) -> Vec<Stream> {
+    random::streams(seed.iter().fold(0, |seed, &half| seed << 32 | half as u64))
+        .take(count)
+        .collect()
+}
+
+#[extendr]
+fn rs_available_threads() -> i32 {
+    std::thread::available_parallelism().map_or(1, |threads| threads.get() as i32)
+}
+
+extendr_module! {
+    mod batch;
+    fn rs_available_threads;
 }

@@ -1,35 +1,51 @@
 //! What the plots of a bout fit draw.
 
-use boutwise_core::bouts::BoutModel;
+use boutwise_core::bouts::{BoutModel, Labels};
 use boutwise_core::events::Rows;
 use extendr_api::prelude::*;
 
+use crate::batch::Batch;
 use crate::bout_methods::read_method;
+use crate::fields::Fields;
 use crate::intervals::EventTable;
-use crate::reports::doubles;
+use crate::table::{doubles, named_list, Column, Table};
 
 /// The events of one record, counted from 1, and the labels of the intervals that end at them.
 #[extendr]
-fn rs_labelled_events(table: EventTable, record: usize, method: Robj, state: &[f64]) -> List {
+fn rs_labelled_events(
+    table: EventTable,
+    record: usize,
+    method: Fields,
+    state: &[f64],
+    batch: Batch,
+) -> Nullable<List> {
+    let method = read_method(&method);
     let label = |rows: Rows| {
-        let (events, intervals) = (rows.events(), rows.intervals().0);
-        let labels = read_method(&method).labels(state, &intervals);
-        let per_event = |of_interval: &dyn Fn(usize) -> Option<f64>| {
-            let mut closed = 0..;
-            doubles(events.iter().map(|event| {
-                event.interval.and_then(|_| of_interval(closed.next()?)).unwrap_or(f64::NAN)
-            }))
-        };
-        list!(
-            start = doubles(events.iter().map(|event| event.start)),
-            end = doubles(events.iter().map(|event| event.end)),
-            interval = per_event(&|index| Some(intervals.lengths[index] * intervals.unit)),
-            pause = per_event(&|index| Some(labels.as_ref()?.pause[index].into())),
-            p_pause = per_event(&|index| Some(labels.as_ref()?.probability[index])),
-            tick = intervals.tick().unwrap_or(0.0)
-        )
+        let work = 0.05 * rows.values.len() as f64;
+        let (intervals, events) = batch.run(work, || rows.intervals())?;
+        let columns = ["start", "end", "interval", "pause", "p_pause"].map(Column::Double);
+        let labelled = Table::new(events, columns);
+        batch.run(work, || {
+            let labels = method.labels(state, intervals.clone());
+            let pauses = labels.as_ref().map_or(Vec::new(), |labels| labels.pauses().into_owned());
+            let probabilities = labels.map_or(Vec::new(), Labels::probabilities);
+            let (mut row, mut closed) = (0, 0);
+            rows.walk(|event| {
+                let index = event.interval.map(|_| closed);
+                let [interval, pause, p_pause] = [
+                    index.map(|index| intervals.lengths[index] * intervals.unit),
+                    index.and_then(|index| pauses.get(index)).map(|&pause| pause.into()),
+                    index.and_then(|index| probabilities.get(index)).copied(),
+                ]
+                .map(|value| value.unwrap_or(f64::NAN));
+                labelled.set(row, [event.start, event.end, interval, pause, p_pause]);
+                (row, closed) = (row + 1, closed + usize::from(index.is_some()));
+            });
+        })?;
+        let tick = ("tick", intervals.tick().unwrap_or(0.0).into());
+        Some(named_list(labelled.into_columns().chain([tick])))
     };
-    table.with_rows(record - 1, label)
+    table.with_rows(record - 1, label).into()
 }
 
 /// For each component, the share of all intervals that it puts above each length; which
@@ -59,7 +75,7 @@ fn rs_component_survivors(state: &[f64], lengths: &[f64], tick: f64) -> List {
         all = averaged(&|length| mixture.survivor(length)),
         components = List::from_values(components),
         pause = model.pause_components(),
-        p_pause = model.pause_curve().probabilities(&reachable)
+        p_pause = model.pause_curve().probabilities(reachable)
     )
 }
 

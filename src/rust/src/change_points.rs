@@ -1,14 +1,17 @@
+//! Change points, and the index of curvature.
+
 use boutwise_core::changepoint::{segment_ends, trial_segment_ends, TrialTest};
 use boutwise_core::curvature::curvature_index;
 use boutwise_core::events::{Event, Rows};
 use extendr_api::prelude::*;
 
 use crate::batch::Batch;
-use crate::bouts::stack;
 use crate::intervals::EventTable;
 use crate::records::Records;
+use crate::table::Column::{self, Double, Integer};
 
-const COLUMNS: [&str; 4] = ["index", "place", "mean_before", "mean_after"];
+const COLUMNS: [Column; 4] =
+    [Integer("index"), Double("place"), Double("mean_before"), Double("mean_after")];
 
 /// A row per change point. `place(end)` says where the segment that ends there is in the data.
 fn rows_of(
@@ -28,13 +31,13 @@ fn rows_of(
 
 fn event_times(rows: Rows, keep: impl Fn(&Event) -> bool) -> Vec<f64> {
     let mut times = Vec::with_capacity(rows.values.len());
-    let _ = rows.walk(|event| times.extend(keep(&event).then_some(event.start)));
+    rows.walk(|event| times.extend(keep(&event).then_some(event.start)));
     times
 }
 
 /// `place` is the time of the event that closes the segment.
 #[extendr]
-fn rs_change_points(table: EventTable, criterion: f64, batch: Batch) -> Robj {
+fn rs_change_points(table: EventTable, criterion: f64, batch: Batch) -> Nullable<List> {
     let find = |rows: Rows| {
         let intervals = rows.intervals().0;
         let ends = segment_ends(&intervals.lengths, intervals.ticked, criterion);
@@ -42,7 +45,7 @@ fn rs_change_points(table: EventTable, criterion: f64, batch: Batch) -> Robj {
         rows_of(&intervals.lengths, intervals.unit, &ends, |end| times[end - 1])
     };
     let job = |record| table.with_rows(record, find);
-    stack(batch.map(table.records.count(), table.work(1.0, 0.06), job), COLUMNS)
+    batch.map_to_rows(table.records.count(), table.work(1.0, 0.06), COLUMNS, job).into()
 }
 
 /// `place` is the row of the table that closes the segment. Missing values are passed over.
@@ -53,7 +56,7 @@ fn rs_trial_change_points(
     test: &str,
     criterion: f64,
     batch: Batch,
-) -> Robj {
+) -> Nullable<List> {
     let (test, microseconds_per_trial) = match test {
         "binomial" => (TrialTest::Binomial, 0.06),
         "chisq" => (TrialTest::ChiSquare, 0.2),
@@ -67,7 +70,8 @@ fn rs_trial_change_points(
         let ends = trial_segment_ends(&values, test, criterion);
         rows_of(&values, 1.0, &ends, |end| rows[end - 1] as f64 + 1.0)
     };
-    stack(batch.map(records.count(), microseconds_per_trial * measure.len() as f64, find), COLUMNS)
+    let work = microseconds_per_trial * measure.len() as f64;
+    batch.map_to_rows(records.count(), work, COLUMNS, find).into()
 }
 
 /// A `start` of NaN is each record's first event, and a `duration` of NaN runs to its last.
@@ -78,7 +82,7 @@ fn rs_curvature_index(
     duration: Rfloat,
     bins: f64,
     batch: Batch,
-) -> Robj {
+) -> Nullable<List> {
     let (start, duration) = (start.0, duration.0);
     let measure = |rows: Rows| {
         let times = event_times(rows, |_| true);
@@ -89,7 +93,8 @@ fn rs_curvature_index(
         vec![[count as f64, index]]
     };
     let job = |record| table.with_rows(record, measure);
-    stack(batch.map(table.records.count(), table.work(0.3, 0.01), job), ["n_events", "curvature"])
+    let columns = [Integer("n_events"), Double("curvature")];
+    batch.map_to_rows(table.records.count(), table.work(0.3, 0.01), columns, job).into()
 }
 
 extendr_module! {

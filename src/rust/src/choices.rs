@@ -1,33 +1,21 @@
 //! Bisection, time-left and interference: fits to counted choices, and their curves.
 
-use boutwise_core::interrupt;
 use boutwise_core::report::Report;
 use boutwise_core::timing::{
     self, Bisection, Cell, Descriptive, Encoding, Entry, Interference, Lapses, Link, Memory, Model,
     Observer, Rule, Schedules, State, TimeLeft, Weights,
 };
+use boutwise_core::{interrupt, parallel};
 use extendr_api::prelude::*;
-use extendr_api::AsTypedSlice;
 
-use crate::batch::Batch;
+use crate::batch::{Batch, Empty};
+use crate::fields::{recycled, Fields};
 use crate::records::Records;
-use crate::reports::{self, doubles};
+use crate::reports;
+use crate::table::{doubles, Column, Table};
 
-/// The most rows of one curve that a thread takes at a time.
-const ROWS_PER_JOB: usize = 4096;
-
-fn element(list: &List, name: &str) -> Robj {
-    list.iter().find(|(key, _)| *key == name).map_or(().into(), |(_, value)| value)
-}
-
-/// A double vector in a list from R, found by name; empty if there is none.
-pub fn field<'a>(list: &List, name: &str) -> &'a [f64] {
-    element(list, name).as_typed_slice().unwrap_or_default()
-}
-
-fn words(list: &List, name: &str) -> Vec<String> {
-    element(list, name).as_string_vector().unwrap_or_default()
-}
+/// The most times on one curve that a thread takes at once.
+const TIMES_PER_JOB: usize = 1024;
 
 /// From the start of a model's name, such as "log_cognitive".
 pub fn encoding(name: &str) -> Encoding {
@@ -38,17 +26,17 @@ pub fn encoding(name: &str) -> Encoding {
     }
 }
 
-/// Columns that describe rows of choices. A single value stands for every row, and none for zero.
+/// Columns that describe rows of choices. They are recycled, and an absent one is zero.
 pub struct Rows<'a>([&'a [f64]; 5]);
 
 impl Rows<'_> {
-    pub fn new(rows: &List) -> Self {
-        Rows(["time", "first", "second", "yes", "trials"].map(|name| field(rows, name)))
+    pub fn new(rows: &Fields) -> Self {
+        let column = |name| rows.slice(name).unwrap_or(&[0.0][..]);
+        Rows(["time", "first", "second", "yes", "trials"].map(column))
     }
 
     fn cell(&self, row: usize) -> Cell {
-        let value = |column: &[f64]| column.get(row).or(column.first()).copied().unwrap_or(0.0);
-        let [time, first, second, yes, trials] = self.0.map(value);
+        let [time, first, second, yes, trials] = self.0.map(|column| recycled(column, row));
         Cell { setting: [first, second], time, yes, trials }
     }
 
@@ -71,22 +59,21 @@ struct Task {
 }
 
 impl Task {
-    fn new(task: &List) -> Self {
-        let memory = match (field(task, "memory_noise"), words(task, "memory_noise").concat()) {
-            (&[value], _) => Memory::Fixed(value),
-            (_, word) if word == "equal" => Memory::Equal,
-            _ => Memory::Free,
+    fn new(task: &Fields) -> Self {
+        let memory = match task.number("memory_noise") {
+            Some(value) => Memory::Fixed(value),
+            None if task.text("memory_noise") == "equal" => Memory::Equal,
+            None => Memory::Free,
         };
         let mut schedules = Schedules::default();
-        let listed = element(task, "schedules").as_list();
-        for schedule in listed.iter().flat_map(List::values).filter_map(|item| item.as_list()) {
-            let pairs = field(&schedule, "time").iter().zip(field(&schedule, "probability"));
+        for schedule in Fields::each(&task.list("schedules")) {
+            let pairs = schedule.doubles("time").iter().zip(schedule.doubles("probability"));
             let entries = pairs.map(|(&time, &probability)| Entry { time, probability });
-            let setting = ["total", "standard"].map(|name| field(&schedule, name)[0]);
+            let setting = ["total", "standard"].map(|name| schedule.doubles(name)[0]);
             schedules.insert(setting, entries.collect());
         }
-        let (name, models) = (words(task, "name").concat(), words(task, "models"));
-        Task { name, models, memory, bias: field(task, "bias").first().copied(), schedules }
+        let (name, models) = (task.text("name").into(), task.texts("models"));
+        Task { name, models, memory, bias: task.number("bias"), schedules }
     }
 
     fn model(&self, index: usize) -> Box<dyn Model + '_> {
@@ -128,20 +115,19 @@ const COLUMNS: &[&str] = &[
 #[extendr]
 fn rs_fit_choices(
     records: Records,
-    rows: List,
-    task: List,
+    rows: Fields,
+    task: Fields,
     wanted: Vec<String>,
     batch: Batch,
-) -> Robj {
-    let lapses = match words(&task, "lapses").concat().as_str() {
+) -> Nullable<List> {
+    let lapses = match task.text("lapses") {
         "equal" => Lapses::Equal,
         "separate" => Lapses::Separate,
         "guessing" => Lapses::Guessing,
         _ => Lapses::None,
     };
-    let weights =
-        if words(&task, "weights") == ["equal"] { Weights::Equal } else { Weights::Trials };
-    let anchors_are_ends = field(&rows, "first").is_empty();
+    let weights = if task.text("weights") == "equal" { Weights::Equal } else { Weights::Trials };
+    let anchors_are_ends = rows.doubles("first").is_empty();
     let (rows, task) = (Rows::new(&rows), Task::new(&task));
     let work =
         (30 * records.count() + rows.count()) as f64 * task.cost() * task.models.len() as f64;
@@ -155,90 +141,78 @@ fn rs_fit_choices(
         ((0..task.models.len()).map(fit).collect::<Vec<Report>>(), cells)
     });
     let columns = wanted.iter().filter_map(|name| COLUMNS.iter().find(|column| *column == name));
-    fits_to_r(fitted, &columns.copied().collect::<Vec<_>>())
+    let columns: Vec<&str> = columns.copied().collect();
+    fitted.and_then(|fitted| fits_to_r(fitted, &columns, &batch)).into()
 }
 
-/// `NULL` for an interrupted batch.
-pub fn fits_to_r(fitted: Option<Vec<(Vec<Report>, Vec<Cell>)>>, columns: &[&'static str]) -> Robj {
-    let Some(fitted) = fitted else {
-        return ().into();
-    };
+pub fn fits_to_r(
+    fitted: Vec<(Vec<Report>, Vec<Cell>)>,
+    estimates: &[&'static str],
+    batch: &Batch,
+) -> Option<List> {
     let (reports, cells): (Vec<_>, Vec<_>) = fitted.into_iter().unzip();
-    let record: Vec<i32> =
-        (1..).zip(&cells).flat_map(|(record, cells)| cells.iter().map(move |_| record)).collect();
-    let cells = cells.concat();
-    let column = |value: fn(&Cell) -> f64| doubles(cells.iter().map(value));
-    list!(
-        reports = reports::to_r(Some(reports.into_iter().flatten().collect()), columns),
-        cells = list!(
-            record = record,
-            time = column(|cell| cell.time),
-            first = column(|cell| cell.setting[0]),
-            second = column(|cell| cell.setting[1]),
-            yes = column(|cell| cell.yes),
-            trials = column(|cell| cell.trials)
-        )
-    )
-    .into()
+    let columns = ["time", "first", "second", "yes", "trials"].map(Column::Double);
+    let cells = batch.stack(&cells, Empty::NoRows, columns, |cell: &Cell| {
+        [cell.time, cell.setting[0], cell.setting[1], cell.yes, cell.trials]
+    })?;
+    Some(list!(reports = reports::to_r(&reports::flattened(reports), estimates), cells = cells))
 }
 
 /// The probability of the choice in each row, and the time at which its curve passes one half.
 ///
-/// `curves` gives each row's state and `models` each state's model, both counted from 1.
+/// Every record has the same number of consecutive states, one for each curve. The result has
+/// all rows on their first curves, then on their second. `models` is each state's, counted from 1.
 #[extendr]
 fn rs_choice_curves(
-    task: List,
-    states: List,
+    task: Fields,
+    states: Fields,
     models: &[i32],
-    curves: &[i32],
-    rows: List,
+    records: Records,
+    rows: Fields,
     batch: Batch,
-) -> Robj {
+) -> Nullable<List> {
     let (task, states, rows) = (Task::new(&task), reports::states(&states), Rows::new(&rows));
-    let key = |row: usize| {
-        let Cell { setting, time, .. } = rows.cell(row);
-        (curves[row] as usize - 1, setting.map(f64::to_bits), time.to_bits(), row)
-    };
-    let evaluate = |piece: &[(usize, [u64; 2], u64, usize)]| {
-        let (curve, setting) = (piece[0].0, piece[0].1.map(f64::from_bits));
-        let state = states[curve].as_slice().try_into().map(State).ok();
-        let state =
-            state.filter(|_| !(setting[0] + setting[1]).is_nan() && !interrupt::requested())?;
-        let curve = state.curve(&*task.model(models[curve] as usize - 1), setting);
-        let mut probabilities = Vec::with_capacity(piece.len());
-        for same in piece.chunk_by(|a, b| a.2 == b.2).take_while(|_| !interrupt::requested()) {
-            let time = f64::from_bits(same[0].2);
-            let probability = if time.is_nan() { time } else { state.probability(&curve, time) };
-            probabilities.extend(same.iter().map(|_| probability));
+    let repeats = states.len() / records.count().max(1);
+    let table = Table::new(repeats * rows.count(), ["probability", "midpoint"].map(Column::Double));
+    let evaluate = |record: usize| {
+        let own = || records.rows(record).map(|row| (row, rows.cell(row)));
+        let distinct = timing::tally(own().map(|(_, cell)| Cell { trials: 1.0, ..cell }));
+        for repeat in 0..repeats {
+            let curve = record * repeats + repeat;
+            let state = states[curve].try_into().map(State);
+            let model = task.model(models[curve] as usize - 1);
+            let values = state.map_or(Vec::new(), |state| on_curves(state, &*model, &distinct));
+            own().take_while(|_| !interrupt::requested()).for_each(|(row, cell)| {
+                let found = timing::position(&distinct, &cell).and_then(|at| values.get(at));
+                table.set(repeat * rows.count() + row, *found.unwrap_or(&[f64::NAN; 2]));
+            });
         }
-        Some((probabilities, curve.time_at(0.5).value))
     };
-    let evaluated = batch.run((20 * states.len() + rows.count()) as f64 * task.cost(), || {
-        // Sorted rows share the work of building a curve, and of each time on it.
-        let mut keys: Vec<_> = (0..rows.count()).map(key).collect();
-        // Ties are left in any order, so a few distinct times sort in linear time.
-        keys.sort_unstable_by_key(|key| (key.0, key.1, key.2));
-        let same_curve = keys.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1));
-        let pieces: Vec<_> = same_curve.flat_map(|keys| keys.chunks(ROWS_PER_JOB)).collect();
-        let results = boutwise_core::parallel::map(pieces.len(), |index| evaluate(pieces[index]));
-        let mut values = vec![[f64::NAN; 2]; keys.len()];
-        for (piece, result) in pieces.iter().zip(results) {
-            let (probabilities, midpoint) = result.unwrap_or_default();
-            piece.iter().zip(probabilities).for_each(|(key, p)| values[key.3] = [p, midpoint]);
+    let work = (20 * states.len() + table.rows()) as f64 * task.cost();
+    batch.map(records.count(), work, evaluate).map(|_| table.into_list()).into()
+}
+
+/// The probability and the midpoint at each of these sorted cells.
+fn on_curves(state: State, model: &dyn Model, cells: &[Cell]) -> Vec<[f64; 2]> {
+    let pieces: Vec<&[Cell]> =
+        timing::by_setting(cells).flat_map(|cells| cells.chunks(TIMES_PER_JOB)).collect();
+    let evaluate = |index: usize| -> Vec<[f64; 2]> {
+        if interrupt::requested() {
+            return Vec::new();
         }
-        values
-    });
-    evaluated.map_or(().into(), |values| {
-        let column = |index: usize| doubles(values.iter().map(|value| value[index]));
-        list!(probability = column(0), midpoint = column(1)).into()
-    })
+        let curve = state.curve(model, pieces[index][0].setting);
+        let midpoint = curve.time_at(0.5).value;
+        let wanted = pieces[index].iter().take_while(|_| !interrupt::requested());
+        wanted.map(|cell| [state.probability(&curve, cell.time), midpoint]).collect()
+    };
+    parallel::map(pieces.len(), evaluate).concat()
 }
 
 #[extendr]
-fn rs_reward_bias(settings: List) -> Doubles {
+fn rs_reward_bias(settings: Fields) -> Doubles {
     let [p_short, short, long, alpha, beta] =
         ["p_short", "reward_short", "reward_long", "alpha", "beta"]
-            .map(|name| field(&settings, name));
+            .map(|name| settings.doubles(name));
     let bias = |i: usize| timing::reward_bias(p_short[i], [short[i], long[i]], alpha[i], beta[i]);
     doubles((0..p_short.len()).map(bias))
 }

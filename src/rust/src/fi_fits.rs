@@ -3,11 +3,12 @@
 use boutwise_core::fixed_interval::{irts, latencies, peak_curve, single_trial};
 use boutwise_core::mixture::dynamic::{Variant, Wait};
 use extendr_api::prelude::*;
-use extendr_api::AsTypedSlice;
 
 use crate::batch::Batch;
+use crate::fields::Fields;
 use crate::records::Records;
 use crate::reports;
+use crate::table::doubles;
 
 fn columns(
     counts: &[&'static str],
@@ -18,64 +19,55 @@ fn columns(
     [counts, &values, &errors, rest].concat()
 }
 
-/// R passes an empty vector for a resolution that is to be found.
-fn stated(resolution: &[f64]) -> Option<f64> {
-    resolution.first().copied()
-}
-
 #[extendr]
 fn rs_fit_latencies(
-    latency: &[f64],
-    censored: &[i32],
+    waits: Fields,
     records: Records,
     models: &[i32],
-    resolution: &[f64],
+    resolution: Option<f64>,
     batch: Batch,
-) -> Robj {
+) -> Nullable<List> {
+    let (latency, censored) = (waits.doubles("latency"), waits.logicals("censored"));
     let models: Vec<_> =
         models.iter().map(|&model| latencies::Model::ALL[model as usize]).collect();
     let work = 300.0 * records.count() as f64 + 0.3 * latency.len() as f64;
     let fits = batch.map(records.count(), work, |record| {
-        let rows = records.rows(record).map(|row| (latency[row], censored[row] != 0));
-        latencies::fit(rows, &models, stated(resolution))
+        let rows = records.rows(record).map(|row| (latency[row], censored[row].is_true()));
+        latencies::fit(rows, &models, resolution)
     });
     let columns = columns(&["n_trials", "n_censored"], &latencies::ESTIMATES, &["resolution"]);
-    reports::to_r(fits.map(|fits| fits.into_iter().flatten().collect()), &columns)
+    fits.map(|fits| reports::to_r(&reports::flattened(fits), &columns)).into()
 }
 
-/// `waits` holds the lengths, the onsets and the censoring flags; `variants` the rules of every
-/// variant, the positions of the wanted ones, and their shifts.
+/// `variants` has the `rules` of every variant, and the positions and shifts of those `wanted`.
 #[extendr]
 fn rs_fit_irts(
-    waits: List,
+    waits: Fields,
     records: Records,
     fi: &[f64],
-    variants: List,
-    resolution: &[f64],
+    variants: Fields,
+    resolution: Option<f64>,
     batch: Batch,
-) -> Robj {
-    let [length, onset, censored] = double_columns(&waits);
-    let [rules, wanted, deltas] = double_columns(&variants);
+) -> Nullable<List> {
+    let [length, onset] = ["irt", "onset"].map(|name| waits.doubles(name));
+    let censored = waits.logicals("censored");
+    let wanted = variants.integers("wanted").iter().map(|&position| position as usize - 1);
     let settings = irts::Settings {
-        variants: &Variant::from_numbers(rules),
-        wanted: &wanted.iter().map(|&position| position as usize - 1).collect::<Vec<_>>(),
-        deltas,
-        resolution: stated(resolution),
+        variants: &Variant::from_numbers(variants.doubles("rules")),
+        wanted: &wanted.collect::<Vec<_>>(),
+        deltas: variants.doubles("delta"),
+        resolution,
+    };
+    let wait = |row: usize| Wait {
+        onset: onset[row],
+        length: length[row],
+        censored: censored[row].is_true(),
     };
     let fits = batch.map(records.count(), 20.0 * length.len() as f64, |record| {
-        let wait =
-            |row| Wait { onset: onset[row], length: length[row], censored: censored[row] != 0.0 };
         irts::fit(records.rows(record).map(wait).collect(), fi[record], &settings)
     });
     let columns = columns(&["n_irts", "n_censored"], &irts::ESTIMATES, &["delta", "resolution"]);
-    reports::to_r(fits.map(|fits| fits.into_iter().flatten().collect()), &columns)
-}
-
-/// The first elements of a list of double vectors.
-pub fn double_columns<const N: usize>(list: &List) -> [&[f64]; N] {
-    std::array::from_fn(|index| {
-        list.elt(index).ok().and_then(|column| column.as_typed_slice()).unwrap_or_default()
-    })
+    fits.map(|fits| reports::to_r(&reports::flattened(fits), &columns)).into()
 }
 
 #[extendr]
@@ -85,14 +77,14 @@ fn rs_fit_single_trials(
     duration: &[f64],
     has_stop: bool,
     batch: Batch,
-) -> Robj {
+) -> Nullable<List> {
     let fit = if has_stop { single_trial::start_and_stop } else { single_trial::breakpoint };
     let work = records.count() as f64 + 0.02 * time.len() as f64;
     let fits = batch
         .map(records.count(), work, |record| fit(&records.gather(record, time), duration[record]));
     let columns: &[&str] =
         if has_stop { &single_trial::PEAK_COLUMNS } else { &single_trial::BREAKPOINT_COLUMNS };
-    reports::to_r(fits, columns)
+    fits.map(|fits| reports::to_r(&fits, columns)).into()
 }
 
 #[extendr]
@@ -103,25 +95,25 @@ fn rs_fit_peak_curve(
     duration: &[f64],
     bin_width: f64,
     batch: Batch,
-) -> Robj {
+) -> Nullable<List> {
     let work = 5.0 * duration.iter().sum::<f64>() / bin_width + 0.05 * time.len() as f64;
     let fits = batch.map(records.count(), work, |record| {
         let in_trials = records.rows(record).filter(|&row| !trial[row].is_na());
         let responses = in_trials.map(|row| (trial[row], time[row]));
         peak_curve::fit(responses.collect(), duration[record], bin_width)
     });
-    reports::to_r(
-        fits,
-        &columns(&["n_trials", "n_responses"], &peak_curve::ESTIMATES, &["r_squared"]),
-    )
+    let columns = columns(&["n_trials", "n_responses"], &peak_curve::ESTIMATES, &["r_squared"]);
+    fits.map(|fits| reports::to_r(&fits, &columns)).into()
 }
 
-/// `curves` has a column of estimates per record.
+/// `curves` is the table of estimates, and `record` its row for each `time`.
 #[extendr]
-fn rs_peak_rates(curves: &[f64], record: &[i32], time: &[f64]) -> Doubles {
-    let curves: Vec<&[f64]> = curves.chunks(peak_curve::ESTIMATES.len()).collect();
-    let rate = |(&record, &time): (&i32, &f64)| peak_curve::rate(curves[record as usize - 1], time);
-    reports::doubles(record.iter().zip(time).map(rate))
+fn rs_peak_rates(curves: Fields, record: &[i32], time: &[f64]) -> Doubles {
+    let columns = peak_curve::ESTIMATES.map(|names| curves.doubles(names.0));
+    let rate = |(&record, &time): (&i32, &f64)| {
+        peak_curve::rate(&columns.map(|column| column[record as usize - 1]), time)
+    };
+    doubles(record.iter().zip(time).map(rate))
 }
 
 extendr_module! {

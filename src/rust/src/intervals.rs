@@ -1,9 +1,10 @@
 //! The event table that R's `event_table()` describes, one record at a time.
 
 use boutwise_core::events::{Fault, Rows, Tally};
-use extendr_api::{prelude::*, AsTypedSlice};
+use extendr_api::prelude::*;
 
 use crate::batch::Batch;
+use crate::fields::Fields;
 use crate::records::Records;
 
 /// The columns are whole; `with_rows` cuts out a record's.
@@ -17,16 +18,17 @@ impl TryFrom<&Robj> for EventTable<'_> {
     type Error = Error;
 
     fn try_from(table: &Robj) -> std::result::Result<Self, Error> {
-        let table = List::try_from(table)?;
+        let table = Fields::try_from(table)?;
         let columns = Rows {
-            values: table.elt(1)?.as_typed_slice().unwrap_or_default(),
-            are_intervals: table.elt(2)?.try_into()?,
-            ends: table.elt(3)?.as_typed_slice(),
-            trials: table.elt(4)?.as_typed_slice(),
-            chosen: table.elt(5)?.as_typed_slice(),
-            resolution: table.elt(6)?.as_real(),
+            values: table.doubles("values"),
+            are_intervals: table.flag("are_intervals"),
+            ends: table.slice("ends"),
+            trials: table.slice("trials"),
+            chosen: table.slice("chosen"),
+            resolution: table.number("resolution"),
         };
-        Ok(EventTable { records: Records::try_from(&table.elt(0)?)?, columns })
+        let records = table.get("records").ok_or(Error::Other("no records".into()))?;
+        Ok(EventTable { records: records.try_into()?, columns })
     }
 }
 
@@ -76,8 +78,7 @@ fn rs_check_events(table: EventTable, batch: Batch) -> Robj {
             Err(Fault::NegativeInterval { row }) => ("negative_interval", vec![row]),
             Err(Fault::EndsBeforeStart { row }) => ("ends_before_start", vec![row]),
         };
-        let in_table =
-            |&row: &usize| table.records.rows(record).nth(row).map_or(0, |row| row as i32 + 1);
+        let in_table = |&row: &usize| table.records.locator(record)(row) as i32 + 1;
         return list!(fault = fault, rows = rows.iter().map(in_table).collect::<Vec<_>>()).into();
     }
     let Tally { missing, outside_trials, overlapping } = total;

@@ -1,84 +1,84 @@
 //! The trial-by-trial learner.
 
+use boutwise_core::interrupt;
 use boutwise_core::timing::learner::{Learner, Settings, Situation, Strengths};
-use boutwise_core::{interrupt, random};
 use extendr_api::prelude::*;
 
-use crate::batch::{self, Batch};
-use crate::choices::{encoding, field};
-use crate::reports::doubles;
+use crate::batch::{streams, Batch};
+use crate::choices::encoding;
+use crate::fields::Fields;
+use crate::table::Column::{Double, Integer, Logical};
+use crate::table::{doubles, Table};
 
 /// The trials of every subject in turn, and each bin's strengths after the last. Probes have NaN
 /// for rewards.
 #[extendr]
-fn rs_learn(
-    situations: List,
-    encoding_name: &str,
-    settings: List,
-    seed: &[i32],
-    batch: Batch,
-) -> Robj {
+fn rs_learn(situations: Fields, settings: Fields, seed: &[i32], batch: Batch) -> Nullable<List> {
     let [noise, alpha, beta, explore, bins, trials, subjects] =
         ["noise", "alpha", "beta", "explore", "bins", "trials", "subjects"]
-            .map(|name| field(&settings, name)[0]);
+            .map(|name| settings.doubles(name)[0]);
     let (bins, trials, subjects) = (bins as usize, trials as usize, subjects as usize);
-    let start = [0, 1].map(|response| field(&settings, "start")[response]);
+    let start = [0, 1].map(|response| settings.doubles("start")[response]);
     let [time, probability, first, second] =
-        ["time", "probability", "first", "second"].map(|name| field(&situations, name));
+        ["time", "probability", "first", "second"].map(|name| situations.doubles(name));
     let situation = |index: usize| Situation {
         time: time[index],
         probability: probability[index],
         rewards: (!first[index].is_nan()).then(|| [first[index], second[index]]),
     };
-    let settings =
-        Settings { encoding: encoding(encoding_name), noise, alpha, beta, explore, bins };
+    let settings = Settings {
+        encoding: encoding(settings.text("encoding")),
+        noise,
+        alpha,
+        beta,
+        explore,
+        bins,
+    };
     let learner = Learner::new(settings, &(0..time.len()).map(situation).collect::<Vec<_>>())
         .expect("R has checked the probabilities");
 
-    // Trials go straight into R's vectors: copying them would take as long as learning does.
-    let rows = trials * subjects;
-    let mut integers = [(); 4].map(|_| Integers::new(rows));
-    let mut reals = [(); 4].map(|_| Doubles::new(rows));
-    let mut flags = Logicals::new(rows);
-    let [subject_column, trial_column, bin_column, choice] =
-        integers.each_mut().map(|column| &mut column[..]);
-    let [time_column, reward, first_column, second_column] =
-        reals.each_mut().map(|column| &mut column[..]);
-    let probe = &mut flags[..];
-    let work = 0.02 * rows as f64 + 0.1 * (bins * time.len()) as f64 + subjects as f64;
-    let learned = batch.run(work, || {
-        let mut learned: Vec<Strengths> = vec![start; bins * subjects];
-        let learners = learned.chunks_mut(bins).zip(random::streams(batch::seed(seed)));
-        for (subject, (strengths, mut stream)) in
-            learners.take_while(|_| !interrupt::requested()).enumerate()
-        {
-            for number in (0..trials).take_while(|_| !interrupt::requested()) {
-                let trial = learner.trial(strengths, &mut stream);
-                let row = subject * trials + number;
-                subject_column[row] = (subject as i32 + 1).into();
-                trial_column[row] = (number as i32 + 1).into();
-                time_column[row] = trial.time.into();
-                probe[row] = trial.reward.is_none().into();
-                bin_column[row] = (trial.bin as i32 + 1).into();
-                choice[row] = i32::from(trial.chose_second).into();
-                reward[row] = trial.reward.unwrap_or(0.0).into();
-                first_column[row] = trial.strengths[0].into();
-                second_column[row] = trial.strengths[1].into();
-            }
+    let columns = [
+        Integer("subject"),
+        Integer("trial"),
+        Double("time"),
+        Logical("probe"),
+        Integer("bin"),
+        Integer("response"),
+        Double("reward"),
+        Double("first"),
+        Double("second"),
+    ];
+    let (table, streams) = (Table::new(trials * subjects, columns), streams(seed, subjects));
+    let learn = |subject: usize| {
+        let (mut strengths, mut stream) = (vec![start; bins], streams[subject].clone());
+        for number in (0..trials).take_while(|_| !interrupt::requested()) {
+            let trial = learner.trial(&mut strengths, &mut stream);
+            let values = [
+                subject as f64 + 1.0,
+                number as f64 + 1.0,
+                trial.time,
+                trial.reward.is_none().into(),
+                trial.bin as f64 + 1.0,
+                trial.chose_second.into(),
+                trial.reward.unwrap_or(0.0),
+                trial.strengths[0],
+                trial.strengths[1],
+            ];
+            table.set(subject * trials + number, values);
         }
-        (learned, learner.asymptotes())
-    });
-    let Some((learned, asymptotes)) = learned else {
-        return ().into();
+        strengths
     };
-    let ([subject, trial, bin, choice], [time, reward, first, second]) = (integers, reals);
-    list!(
-        trials = list!(subject, trial, time, flags, bin, choice, reward, first, second),
-        bin_times = learner.bin_times().collect::<Vec<f64>>(),
-        strengths = learned.as_flattened(),
-        asymptotes = doubles(asymptotes.as_flattened().iter().copied())
-    )
-    .into()
+    let learned = batch.map(subjects, 0.02 * table.rows() as f64, learn);
+    let to_r = |learned: Vec<Vec<Strengths>>| {
+        let asymptotes = batch.run(0.1 * (bins * time.len()) as f64, || learner.asymptotes())?;
+        Some(list!(
+            trials = table.into_list(),
+            bin_times = learner.bin_times().collect::<Vec<f64>>(),
+            strengths = learned.concat().as_flattened(),
+            asymptotes = doubles(asymptotes.as_flattened().iter().copied())
+        ))
+    };
+    learned.and_then(to_r).into()
 }
 
 extendr_module! {

@@ -1,5 +1,8 @@
 //! Converts between R and `boutwise-core`. R has checked every argument before it gets here.
 //!
+//! `fields` reads R's lists, `records` finds a record's rows, `batch` runs the work, and `table`
+//! and `reports` make the results. The other modules hold the functions that R calls.
+//!
 //! Failures go back as values and R raises them: extendr would use an error's text as a printf
 //! format.
 
@@ -14,29 +17,37 @@ mod change_points;
 mod choices;
 mod fi_distributions;
 mod fi_fits;
-mod fi_trials;
+mod fi_simulation;
+mod fields;
+mod huge_pages;
 mod intervals;
 mod learner;
-mod medpc;
+mod medpc_events;
+mod medpc_files;
 mod ratings;
 mod records;
 mod reports;
 mod simulate_bouts;
+mod table;
+mod trials;
 
 extendr_module! {
     mod boutwise;
-    use medpc;
-    use bout_plots;
     use adaptive;
+    use batch;
+    use bout_plots;
     use bouts;
     use change_points;
-    use intervals;
     use choices;
-    use learner;
-    use ratings;
     use fi_distributions;
     use fi_fits;
-    use fi_trials;
+    use fi_simulation;
+    use intervals;
+    use learner;
+    use medpc_events;
+    use medpc_files;
+    use ratings;
     use records;
     use simulate_bouts;
+    use trials;
 }

@@ -1,13 +1,14 @@
 //! Confidence ratings, their ROC curves, and zROC predictions and fits.
 
-use boutwise_core::timing::ratings::{self, Point, Table};
-use boutwise_core::timing::zroc::{self, Tangent};
+use boutwise_core::timing::{ratings, zroc};
 use extendr_api::prelude::*;
 
-use crate::batch::Batch;
-use crate::choices::{encoding, field, fits_to_r, Rows};
+use crate::batch::{Batch, Empty};
+use crate::choices::{encoding, fits_to_r, Rows};
+use crate::fields::{recycled, Fields};
 use crate::records::Records;
-use crate::reports::doubles;
+use crate::table::Column::{Double, Integer};
+use crate::table::Table;
 
 #[extendr]
 fn rs_rate_confidence(
@@ -16,91 +17,85 @@ fn rs_rate_confidence(
     rates: &[f64],
     levels: usize,
     batch: Batch,
-) -> Robj {
+) -> Nullable<List> {
+    let table = Table::new(rates.len(), [Integer("rating")]);
     let rated = batch.map(records.count(), 0.05 * rates.len() as f64, |record| {
-        ratings::from_rates(&records.gather(record, long), &records.gather(record, rates), levels)
+        let [long, rates] = [long, rates].map(|column| records.gather(record, column));
+        let rated = records.rows(record).zip(ratings::from_rates(&long, &rates, levels));
+        rated.for_each(|(row, rating)| table.set(row, [rating]));
     });
-    rated.map_or(().into(), |rated| {
-        let mut column = vec![f64::NAN; rates.len()];
-        for (record, ratings) in rated.into_iter().enumerate() {
-            records.rows(record).zip(ratings).for_each(|(row, rating)| column[row] = rating);
-        }
-        doubles(column.into_iter()).into()
-    })
+    rated.map(|_| table.into_list()).into()
 }
 
 #[extendr]
-fn rs_rating_roc(records: Records, rows: List, batch: Batch) -> Robj {
+fn rs_rating_roc(records: Records, rows: Fields, batch: Batch) -> Nullable<List> {
     let rows = Rows::new(&rows);
     let curves = batch.map(records.count(), 0.1 * rows.count() as f64, |record| {
-        Table::new(&rows.tally(&records, record)).roc()
+        ratings::Table::new(&rows.tally(&records, record)).roc()
     });
-    curves.map_or(().into(), |curves| {
-        let numbered = (1..).zip(&curves);
-        let points: Vec<(i32, &Point)> = numbered
-            .flat_map(|(record, points)| points.iter().map(move |point| (record, point)))
-            .collect();
-        let column = |value: fn(&Point) -> f64| doubles(points.iter().map(|row| value(row.1)));
-        list!(
-            record = Integers::from_values(points.iter().map(|row| row.0)),
-            duration = column(|point| point.duration),
-            signal = column(|point| point.signal),
-            rating = column(|point| point.rating),
-            false_alarm = column(|point| point.false_alarm),
-            hit = column(|point| point.hit),
-            area = column(|point| point.area)
-        )
-        .into()
-    })
+    let columns = [
+        Double("duration"),
+        Double("signal"),
+        Integer("rating"),
+        Double("false_alarm"),
+        Double("hit"),
+        Double("area"),
+    ];
+    let row = |point: &ratings::Point| {
+        [point.duration, point.signal, point.rating, point.false_alarm, point.hit, point.area]
+    };
+    curves.and_then(|curves| batch.stack(&curves, Empty::NoRows, columns, row)).into()
 }
 
 #[extendr]
-fn rs_fit_zroc(records: Records, rows: List, encodings: Vec<String>, batch: Batch) -> Robj {
+fn rs_fit_zroc(
+    records: Records,
+    rows: Fields,
+    encodings: Vec<String>,
+    batch: Batch,
+) -> Nullable<List> {
     let rows = Rows::new(&rows);
     let work = 200 * records.count() + 10 * rows.count();
     let fitted = batch.map(records.count(), work as f64, |record| {
         let cells = rows.tally(&records, record);
-        let table = Table::new(&cells);
+        let table = ratings::Table::new(&cells);
         (encodings.iter().map(|name| zroc::fit(encoding(name), &table)).collect(), cells)
     });
-    fits_to_r(fitted, &["n_trials", "noise", "noise_se"])
+    fitted.and_then(|fitted| fits_to_r(fitted, &["n_trials", "noise", "noise_se"], &batch)).into()
 }
 
+/// `model` is each point's position in `encodings`, counted from 1.
 #[extendr]
-fn rs_zroc(encodings: Vec<String>, points: List, batch: Batch) -> Robj {
+fn rs_zroc(encodings: Vec<String>, model: &[i32], points: Fields, batch: Batch) -> Nullable<List> {
     let [noise, memory_noise, duration, signal, z] =
         ["noise", "memory_noise", "duration", "signal", "z_false_alarm"]
-            .map(|name| field(&points, name));
+            .map(|name| points.doubles(name));
     let work = memory_noise.iter().map(|&noise| if noise > 0.0 { 500.0 } else { 2.0 }).sum();
-    let tangents = batch.map(z.len(), work, |i| {
+    let table = Table::new(z.len(), ["z_hit", "criterion", "slope", "intercept"].map(Double));
+    let tangent = |i: usize| {
         let (noises, times) = ([noise[i], memory_noise[i]], [duration[i], signal[i]]);
-        zroc::predict(encoding(&encodings[i]), noises, times, z[i])
-    });
-    tangents.map_or(().into(), |tangents| {
-        let column = |value: fn(&Tangent) -> f64| doubles(tangents.iter().map(value));
-        list!(
-            z_hit = column(|tangent| tangent.z_hit),
-            criterion = column(|tangent| tangent.criterion),
-            slope = column(|tangent| tangent.slope),
-            intercept = column(|tangent| tangent.intercept)
-        )
-        .into()
-    })
+        let found = zroc::predict(encoding(&encodings[model[i] as usize - 1]), noises, times, z[i]);
+        [found.z_hit, found.criterion, found.slope, found.intercept]
+    };
+    batch.fill(table, work, tangent).into()
 }
 
-/// The probability of a percept between two criteria, given in seconds. NaN is an open end.
+/// The probability of a percept between two criteria, given in seconds, for all rows under the
+/// first of `encodings` and then under the next. NaN is an open end.
 #[extendr]
-fn rs_rating_probabilities(encodings: Vec<String>, models: &[i32], ratings: List) -> Doubles {
+fn rs_rating_probabilities(
+    encodings: Vec<String>,
+    ratings: Fields,
+    batch: Batch,
+) -> Nullable<List> {
     let [noise, duration, lower, upper] =
-        ["noise", "duration", "lower", "upper"].map(|name| field(&ratings, name));
-    doubles((0..noise.len()).map(|i| {
-        zroc::rating_probability(
-            encoding(&encodings[models[i] as usize - 1]),
-            noise[i],
-            duration[i],
-            [lower[i], upper[i]],
-        )
-    }))
+        ["noise", "duration", "lower", "upper"].map(|name| ratings.doubles(name));
+    let probability = |i: usize| {
+        let (encoding, time) = (encoding(&encodings[i / duration.len()]), recycled(duration, i));
+        [zroc::rating_probability(encoding, noise[i], time, [lower[i], upper[i]])]
+    };
+    let table = Table::new(noise.len(), [Double("probability")]);
+    batch.fill(table, 0.1 * noise.len() as f64, probability).into()
 }
 
 extendr_module! {

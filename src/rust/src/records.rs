@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use extendr_api::prelude::*;
 
+use crate::fields::Fields;
+
 /// The list that R's `split_records()` makes.
 #[derive(Clone, Copy)]
 pub struct Records<'a> {
@@ -21,12 +23,10 @@ impl TryFrom<&Robj> for Records<'_> {
     type Error = Error;
 
     fn try_from(records: &Robj) -> std::result::Result<Self, Error> {
-        let records = List::try_from(records)?;
-        let integers = |index: usize| {
-            let column = records.elt(index)?;
-            column.as_integer_slice().ok_or(Error::ExpectedInteger(column))
-        };
-        Ok(Records { run_start: integers(1)?, run_size: integers(2)?, runs_before: integers(3)? })
+        let records = Fields::try_from(records)?;
+        let [run_start, run_size, runs_before] =
+            ["run_start", "run_size", "runs_before"].map(|name| records.integers(name));
+        Ok(Records { run_start, run_size, runs_before })
     }
 }
 
@@ -45,6 +45,18 @@ impl Records<'_> {
     /// A record's rows, counted from 0, in the table's order.
     pub fn rows(&self, record: usize) -> impl Iterator<Item = usize> + '_ {
         self.runs(record).flatten()
+    }
+
+    /// Gives the table's row for a position among a record's rows. Positions must never fall.
+    pub fn locator(&self, record: usize) -> impl FnMut(usize) -> usize + '_ {
+        let (mut runs, mut run, mut passed) = (self.runs(record), 0..0, 0);
+        move |position| {
+            while position >= passed + run.len() {
+                passed += run.len();
+                run = runs.next().expect("the position is in the record");
+            }
+            run.start + position - passed
+        }
     }
 
     /// A record's values of `column`, borrowed if its rows are adjacent.
@@ -92,13 +104,7 @@ fn rs_run_starts(columns: List, rows: usize) -> Vec<i32> {
     (1..).zip(changed).filter_map(|(row, changed)| changed.then_some(row)).collect()
 }
 
-#[extendr]
-fn rs_available_threads() -> i32 {
-    std::thread::available_parallelism().map_or(1, |threads| threads.get() as i32)
-}
-
 extendr_module! {
     mod records;
     fn rs_run_starts;
-    fn rs_available_threads;
 }

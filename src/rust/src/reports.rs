@@ -3,18 +3,8 @@
 use boutwise_core::report::{Likelihood, Parameter, Report};
 use extendr_api::prelude::*;
 
-/// NaN becomes `NA`.
-pub fn double(value: f64) -> Rfloat {
-    if value.is_nan() {
-        Rfloat::na()
-    } else {
-        value.into()
-    }
-}
-
-pub fn doubles(values: impl ExactSizeIterator<Item = f64>) -> Doubles {
-    Doubles::from_values(values.map(double))
-}
+use crate::fields::Fields;
+use crate::table::{doubles, named_list};
 
 /// A factor-like pair of codes and labels, which spares R a string per row.
 fn coded(labels: impl Iterator<Item = &'static str>) -> List {
@@ -62,33 +52,37 @@ fn likelihoods(reports: &[Report]) -> List {
 }
 
 /// One report per record and model, with the models of a record adjacent. `columns` names the
-/// estimates to return. An interrupted batch becomes `NULL`.
-pub fn to_r(reports: Option<Vec<Report>>, columns: &[&'static str]) -> Robj {
-    let Some(reports) = reports else {
-        return ().into();
-    };
+/// estimates to return.
+pub fn to_r(reports: &[Report], columns: &[&'static str]) -> List {
     let column = |name: &&'static str| {
         (*name, doubles(reports.iter().map(|report| report.estimate(name))).into())
     };
     let state: Vec<f64> = reports.iter().flat_map(|report| report.state.iter().copied()).collect();
     list!(
-        estimates = List::from_pairs(columns.iter().map(column).collect::<Vec<(&str, Robj)>>()),
+        estimates = named_list(columns.iter().map(column)),
         status = coded(reports.iter().map(|report| report.status.name())),
         message = coded(reports.iter().map(|report| report.message)),
-        parameters = parameters(&reports),
-        likelihood = likelihoods(&reports),
+        parameters = parameters(reports),
+        likelihood = likelihoods(reports),
         state = list!(
             values = state,
             sizes = Integers::from_values(reports.iter().map(|report| report.state.len() as i32))
         )
     )
-    .into()
 }
 
 /// Each report's `state`, from the list that a fit stores.
-pub fn states(stored: &List) -> Vec<Vec<f64>> {
-    let values = stored.elt(0).ok().and_then(|values| values.as_real_vector()).unwrap_or_default();
-    let sizes = stored.elt(1).ok().and_then(|sizes| sizes.as_integer_vector()).unwrap_or_default();
-    let mut values = values.into_iter();
-    sizes.into_iter().map(|size| values.by_ref().take(size as usize).collect()).collect()
+pub fn states<'a>(stored: &Fields) -> Vec<&'a [f64]> {
+    let mut rest = stored.doubles("values");
+    let next = |&size: &i32| {
+        let state;
+        (state, rest) = rest.split_at(size as usize);
+        state
+    };
+    stored.integers("sizes").iter().map(next).collect()
+}
+
+/// From each record's reports.
+pub fn flattened(records: Vec<Vec<Report>>) -> Vec<Report> {
+    records.into_iter().flatten().collect()
 }

@@ -56,6 +56,11 @@ impl Intervals {
         Intervals { lengths, restarts: Vec::new(), onsets: Vec::new(), ..*self }
     }
 
+    pub fn into_seconds(mut self) -> Vec<f64> {
+        self.lengths.iter_mut().for_each(|length| *length *= self.unit);
+        self.lengths
+    }
+
     pub fn tick(&self) -> Option<f64> {
         self.ticked.then_some(self.unit)
     }

@@ -25,8 +25,9 @@ pub struct Rows<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Event {
-    /// `None` for the event that precedes a run of intervals.
-    pub row: Option<usize>,
+    pub row: usize,
+    /// It has no row of its own, but precedes the run of intervals that begins at `row`.
+    pub is_implied: bool,
     pub start: f64,
     /// The latest end so far, which for overlapping visits may be an earlier event's.
     pub end: f64,
@@ -66,7 +67,7 @@ impl Rows<'_> {
         if self.are_plain_times() {
             return Ok(Tally::default());
         }
-        self.walk(|_| {})
+        self.try_walk(|_| {})
     }
 
     /// The intervals and the number of events. The rows must have passed [`Rows::check`].
@@ -79,7 +80,7 @@ impl Rows<'_> {
             latest = self.values[0].abs().max(self.values[events - 1].abs());
         } else {
             seconds.reserve(self.values.len());
-            let _ = self.walk(|event| {
+            self.walk(|event| {
                 events += 1;
                 latest = latest.max(event.end.abs());
                 onsets.extend(event.interval.map(|interval| event.start - interval));
@@ -103,7 +104,7 @@ impl Rows<'_> {
             count = self.values.len() - 1;
             total = self.values[count] - self.values[0];
         } else {
-            let _ = self.walk(|event| {
+            self.walk(|event| {
                 count += usize::from(event.interval.is_some());
                 total += event.interval.unwrap_or(0.0);
             });
@@ -111,15 +112,21 @@ impl Rows<'_> {
         (count, total / count as f64)
     }
 
-    /// The rows must have passed [`Rows::check`].
-    pub fn events(&self) -> Vec<Event> {
-        let mut events = Vec::with_capacity(self.values.len() + 1);
-        let _ = self.walk(|event| events.push(event));
-        events
+    /// Visits each event in order. The rows must have passed [`Rows::check`].
+    #[inline]
+    pub fn walk(&self, mut visit: impl FnMut(Event)) {
+        if !self.are_plain_times() {
+            let _ = self.try_walk(visit);
+            return;
+        }
+        for (row, &time) in self.values.iter().enumerate() {
+            let interval = row.checked_sub(1).map(|above| time - self.values[above]);
+            visit(Event { row, is_implied: false, start: time, end: time, interval });
+        }
     }
 
-    /// Visits each event in order.
-    pub fn walk(&self, mut visit: impl FnMut(Event)) -> Result<Tally, Fault> {
+    #[inline]
+    fn try_walk(&self, mut visit: impl FnMut(Event)) -> Result<Tally, Fault> {
         let mut tally = Tally::default();
         let mut trial = 0;
         // The last event of the current run, and of each earlier trial.
@@ -153,16 +160,24 @@ impl Rows<'_> {
                 if value < 0.0 {
                     return Err(Fault::NegativeInterval { row });
                 }
+                let before =
+                    Event { row, is_implied: true, start: elapsed, end: elapsed, interval: None };
                 if previous.is_none() {
-                    visit(Event { row: None, start: elapsed, end: elapsed, interval: None });
+                    visit(before);
                 }
                 elapsed += value;
-                Event { row: Some(row), start: elapsed, end: elapsed, interval: Some(value) }
+                Event {
+                    row,
+                    is_implied: false,
+                    start: elapsed,
+                    end: elapsed,
+                    interval: Some(value),
+                }
             } else {
                 // Times may restart with each trial, but not within one, however it is split up.
                 let earlier = previous.or_else(|| last_of_trial.get(&trial).copied());
                 if let Some(earlier) = earlier.filter(|earlier| value < earlier.start) {
-                    return Err(Fault::Backwards { row, previous: earlier.row.unwrap_or(row) });
+                    return Err(Fault::Backwards { row, previous: earlier.row });
                 }
                 if end < value {
                     return Err(Fault::EndsBeforeStart { row });
@@ -170,7 +185,13 @@ impl Rows<'_> {
                 let gap = previous.map(|previous| value - previous.end);
                 tally.overlapping += usize::from(gap.is_some_and(|gap| gap < 0.0));
                 let end = previous.map_or(end, |previous| previous.end.max(end));
-                Event { row: Some(row), start: value, end, interval: gap.map(|gap| gap.max(0.0)) }
+                Event {
+                    row,
+                    is_implied: false,
+                    start: value,
+                    end,
+                    interval: gap.map(|gap| gap.max(0.0)),
+                }
             };
             visit(event);
             previous = Some(event);
@@ -184,7 +205,9 @@ mod tests {
     use super::*;
 
     fn intervals(rows: Rows) -> Vec<Option<f64>> {
-        rows.events().iter().map(|event| event.interval).collect()
+        let mut intervals = Vec::new();
+        rows.walk(|event| intervals.push(event.interval));
+        intervals
     }
 
     #[test]

@@ -30,6 +30,21 @@ pub fn vectorised<T>(kernel: impl FnOnce() -> T) -> T {
     kernel()
 }
 
+/// Replaces `values` by `f` of them. Mark `f` `#[inline(always)]`.
+#[inline(always)]
+pub fn map_all(mut values: Vec<f64>, f: impl Fn(Lanes) -> Lanes) -> Vec<f64> {
+    vectorised(
+        #[inline(always)]
+        || {
+            for chunk in values.chunks_mut(WIDTH).take_while(|_| !crate::interrupt::requested()) {
+                let mapped = f(Lanes::load(chunk, chunk[0])).0;
+                chunk.iter_mut().zip(mapped).for_each(|(value, mapped)| *value = mapped);
+            }
+        },
+    );
+    values
+}
+
 // ln 2 in two parts; the first has trailing zero bits, so its multiples are exact.
 const LN_2_HIGH: f64 = 0.693_147_180_369_123_8;
 const LN_2_LOW: f64 = 1.908_214_929_270_587_7e-10;

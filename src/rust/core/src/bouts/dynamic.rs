@@ -5,7 +5,6 @@ use rand::Rng;
 use super::division::{Class, Division};
 use super::model::BoutModel;
 use super::pause_curve::PauseCurve;
-use super::sequence::Labels;
 use super::summary::{model_summary, Summary, LEAST_SEPARATION};
 use crate::clock::Intervals;
 use crate::interrupt;
@@ -167,14 +166,13 @@ impl Session {
     }
 
     /// Each interval is judged by the mixture that held when it began.
-    pub(super) fn labels(&self, intervals: &Intervals) -> Labels {
+    pub(super) fn pause_probabilities(&self, intervals: &Intervals) -> Vec<f64> {
         let tick = intervals.tick().unwrap_or(0.0);
         let of_wait = |wait: &Wait| match wait.length + tick < self.model.delta * (1.0 - 1e-9) {
             true => 0.0,
             false => dynamic::long_probability(&self.model, wait, tick),
         };
-        let probability: Vec<f64> = waits(intervals).iter().map(of_wait).collect();
-        Labels { pause: probability.iter().map(|&chance| chance > 0.5).collect(), probability }
+        waits(intervals).iter().take_while(|_| !interrupt::requested()).map(of_wait).collect()
     }
 
     /// The model isn't extrapolated: past the record's end it stays as it was there.

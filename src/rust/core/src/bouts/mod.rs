@@ -4,6 +4,7 @@ pub mod adaptive;
 mod division;
 mod dynamic;
 mod labelled;
+mod labels;
 mod least_squares;
 mod likelihood;
 mod model;
@@ -13,14 +14,16 @@ mod summary;
 
 pub use division::Division;
 pub use dynamic::{DynamicMethod, Session};
+pub use labels::Labels;
 pub use least_squares::{Curve, LeastSquares};
 pub use likelihood::MaximumLikelihood;
 pub use model::BoutModel;
 pub use pause_curve::PauseCurve;
-pub use sequence::{epochs, split_into_bouts, Bout, Epoch, Labels};
+pub use sequence::{epochs, walk_bouts, Bout, Epoch};
 pub use summary::{Rule, COLUMNS, GEOMETRIC_COLUMNS};
 
 use crate::clock::Intervals;
+use crate::interrupt;
 use crate::report::Report;
 use crate::status::Status;
 
@@ -84,39 +87,38 @@ impl Method {
 
     /// Each interval's label under the fit whose report had this `state`. Only a threshold can
     /// label a record that had no estimates.
-    pub fn labels(&self, state: &[f64], intervals: &Intervals) -> Option<Labels> {
-        let certain = |pause: Vec<bool>| Labels {
-            probability: pause.iter().map(|&pause| f64::from(pause)).collect(),
-            pause,
-        };
-        match *self {
-            Method::ChangePoint { criterion } if !state.is_empty() => {
-                labelled::change_point_pauses(intervals, criterion).map(certain)
-            }
+    pub fn labels(&self, state: &[f64], intervals: Intervals) -> Option<Labels> {
+        Some(match *self {
             Method::Threshold { criterion, least_events } => {
-                Some(certain(labelled::threshold_pauses(intervals, criterion, least_events)))
+                Labels::Certain(labelled::threshold_pauses(&intervals, criterion, least_events))
             }
-            Method::Dynamic(_) => Some(Session::from_state(state)?.labels(intervals)),
-            _ => Some(BoutModel::from_state(state)?.labels(intervals)),
-        }
+            _ if state.is_empty() => return None,
+            Method::ChangePoint { criterion } => {
+                Labels::Certain(labelled::change_point_pauses(&intervals, criterion)?)
+            }
+            Method::Dynamic(_) => {
+                Labels::Likely(Session::from_state(state)?.pause_probabilities(&intervals))
+            }
+            _ => Labels::ByLength(BoutModel::from_state(state)?, intervals.into_seconds()),
+        })
     }
 
-    /// P(pause), the density and the survivor function at lengths in seconds, out of context.
-    pub fn predict(&self, state: &[f64], seconds: &[f64]) -> Vec<[f64; 3]> {
+    /// Each length in seconds, with P(pause), the density and the survivor function out of context.
+    pub fn predict(&self, state: &[f64], seconds: &[f64]) -> Vec<[f64; 4]> {
         let Some(model) = BoutModel::from_state(state) else {
-            return vec![[f64::NAN; 3]; seconds.len()];
+            return seconds.iter().map(|&length| [length, f64::NAN, f64::NAN, f64::NAN]).collect();
         };
         let probabilities = match *self {
             Method::Threshold { criterion, .. } => {
                 seconds.iter().map(|&length| f64::from(length > criterion)).collect()
             }
-            _ => model.pause_curve().probabilities(seconds),
+            _ => model.pause_curve().probabilities(seconds.to_vec()),
         };
         let rows = seconds.iter().zip(probabilities).zip(model.mixture.densities(seconds));
-        rows.map(|((&length, probability), density)| {
-            [probability, density, model.mixture.survivor(length)]
-        })
-        .collect()
+        let row = |((&length, probability), density)| {
+            [length, probability, density, model.mixture.survivor(length)]
+        };
+        rows.take_while(|_| !interrupt::requested()).map(row).collect()
     }
 
     /// Smaller groups of events aren't bouts.

@@ -4,8 +4,8 @@ use rand::Rng;
 
 use super::division::Division;
 use super::pause_curve::PauseCurve;
-use super::sequence::Labels;
 use crate::clock::Intervals;
+use crate::interrupt;
 use crate::mixture::{Component, Mixture, Sample};
 use crate::simulate::{Drift, Events, Length, Process};
 
@@ -53,17 +53,6 @@ impl BoutModel {
         self.mixture.components.iter().zip(&self.division.sides).map(is_pause).collect()
     }
 
-    pub(super) fn labels(&self, intervals: &Intervals) -> Labels {
-        let seconds: Vec<f64> =
-            intervals.lengths.iter().map(|length| length * intervals.unit).collect();
-        let probability = self.pause_curve().probabilities(&seconds);
-        let pause = match self.criterion.is_nan() {
-            true => probability.iter().map(|&probability| probability > 0.5).collect(),
-            false => seconds.iter().map(|&length| length > self.criterion).collect(),
-        };
-        Labels { probability, pause }
-    }
-
     /// A record of this many intervals. Each is a pause with the probability that its length has.
     pub fn simulate(&self, intervals: usize, tick: Option<f64>, rng: &mut impl Rng) -> Events {
         let process = Process {
@@ -74,7 +63,7 @@ impl BoutModel {
         };
         let mut events = process.simulate(Length::Intervals(intervals), rng);
         let lengths: Vec<f64> = events.times.windows(2).map(|pair| pair[1] - pair[0]).collect();
-        let probabilities = self.pause_curve().probabilities(&lengths);
+        let probabilities = self.pause_curve().probabilities(lengths);
         events.pauses =
             probabilities.into_iter().map(|probability| rng.gen::<f64>() < probability).collect();
         events.rounded(tick)
@@ -101,6 +90,6 @@ impl BoutModel {
                 .abs()
                 .max((before - (remaining + count) / sample.size).abs())
         };
-        sample.cells().map(gap).fold(0.0, f64::max)
+        sample.cells().take_while(|_| !interrupt::requested()).map(gap).fold(0.0, f64::max)
     }
 }

@@ -1,7 +1,7 @@
 //! The probability that an interval of a given length is a pause.
 
 use super::division::Division;
-use crate::lanes::{vectorised, Lanes, WIDTH};
+use crate::lanes::{map_all, vectorised, Lanes, WIDTH};
 use crate::mixture::{Component, Density, Mixture};
 use crate::optimise::find_root;
 
@@ -108,9 +108,12 @@ impl PauseCurve {
         probability.zip(y, |probability, y| if y < -1e-9 * self.shift { 0.0 } else { probability })
     }
 
-    pub fn probabilities(&self, lengths: &[f64]) -> Vec<f64> {
-        let at = |chunk: &[f64]| self.at(Lanes::load(chunk, 0.0) - self.shift).0;
-        lengths.chunks(WIDTH).flat_map(at).take(lengths.len()).collect()
+    pub fn probabilities(&self, lengths: Vec<f64>) -> Vec<f64> {
+        map_all(
+            lengths,
+            #[inline(always)]
+            |lengths| self.at(lengths - self.shift),
+        )
     }
 }
 
@@ -152,7 +155,7 @@ mod tests {
         let curve = PauseCurve::new(&mixture, &Division::after(1, &mixture));
         assert!((curve.crossing.unwrap().exp() - expected).abs() < 1e-9);
         let at_zero = 0.1 * 0.3 / (0.1 * 0.3 + 0.9 * 6.0);
-        assert!((curve.probabilities(&[0.0])[0] - at_zero).abs() < 1e-9);
+        assert!((curve.probabilities(vec![0.0])[0] - at_zero).abs() < 1e-9);
     }
 
     #[test]
@@ -167,7 +170,7 @@ mod tests {
             let mixture = Mixture::new((0..4).map(component).collect());
             let curve =
                 PauseCurve::new(&mixture, &Division::at(rng.gen_range(-1.0..3.0), &mixture));
-            let probabilities = curve.probabilities(&lengths);
+            let probabilities = curve.probabilities(lengths.clone());
             let fall = probabilities.windows(2).map(|pair| pair[0] - pair[1]).fold(0.0, f64::max);
             assert!(fall < 1e-12, "{fall} in {mixture:?}");
         }

@@ -1,51 +1,54 @@
 //! A record's events grouped into bouts, or into the epochs between change points.
 
+use std::ops::Range;
+
 use crate::changepoint;
 use crate::clock::Intervals;
-use crate::events::Event;
-
-/// One entry per interval.
-pub struct Labels {
-    pub probability: Vec<f64>,
-    pub pause: Vec<bool>,
-}
+use crate::events::{Event, Rows};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bout {
-    /// Positions among the record's events.
-    pub events: std::ops::Range<usize>,
+    /// Positions among the record's rows, from its first event to its last.
+    pub rows: Range<usize>,
+    pub events: usize,
+    pub start: f64,
+    pub end: f64,
     /// The sum of its intervals.
     pub within_time: f64,
     /// Since the previous bout's end; NaN for the first of a record or trial.
     pub pause_before: f64,
 }
 
-/// A bout ends at a pause or with its trial. Groups of fewer than `least_events` are left out.
-pub fn split_into_bouts(events: &[Event], pauses: &[bool], least_events: usize) -> Vec<Bout> {
+/// Visits each bout in order. One ends at a pause or with its trial, and groups of fewer than
+/// `least_events` are left out.
+pub fn walk_bouts(rows: Rows, pauses: &[bool], least_events: usize, mut visit: impl FnMut(Bout)) {
     let mut pauses = pauses.iter();
-    let (mut bouts, mut first, mut last_end) = (Vec::new(), 0, f64::NAN);
-    for next in 1..=events.len() {
-        let continues = events.get(next).and_then(|event| event.interval).is_some()
-            && pauses.next() == Some(&false);
-        if continues {
-            continue;
+    let (mut open, mut last_end) = (None::<Bout>, f64::NAN);
+    let mut close = |bout: Option<Bout>, last_end: &mut f64| {
+        if let Some(bout) = bout.filter(|bout| bout.events >= least_events) {
+            *last_end = bout.end;
+            visit(bout);
         }
-        if events[first].interval.is_none() {
+    };
+    rows.walk(|event| {
+        let within = event.interval.filter(|_| pauses.next() == Some(&false));
+        let after = event.row + usize::from(!event.is_implied);
+        if let (Some(bout), Some(interval)) = (&mut open, within) {
+            (bout.rows.end, bout.end) = (after, event.end);
+            bout.events += 1;
+            bout.within_time += interval;
+            return;
+        }
+        close(open.take(), &mut last_end);
+        if event.interval.is_none() {
             last_end = f64::NAN;
         }
-        if next - first >= least_events {
-            let within_time =
-                events[first + 1..next].iter().filter_map(|event| event.interval).sum();
-            bouts.push(Bout {
-                events: first..next,
-                within_time,
-                pause_before: events[first].start - last_end,
-            });
-            last_end = events[next - 1].end;
-        }
-        first = next;
-    }
-    bouts
+        let Event { row, start, end, .. } = event;
+        let pause_before = start - last_end;
+        open =
+            Some(Bout { rows: row..after, events: 1, start, end, within_time: 0.0, pause_before });
+    });
+    close(open, &mut last_end);
 }
 
 pub struct Epoch {
@@ -58,21 +61,24 @@ pub struct Epoch {
     pub slow: Option<bool>,
 }
 
-pub fn epochs(events: &[Event], intervals: &Intervals, criterion: f64) -> Vec<Epoch> {
-    let ends = changepoint::segment_ends(&intervals.lengths, intervals.ticked, criterion);
-    let classes = changepoint::classify(&intervals.lengths, &ends);
-    let closing: Vec<usize> =
-        (0..events.len()).filter(|&index| events[index].interval.is_some()).collect();
-    let edges = [&[0], &ends[..], &[closing.len()]].concat();
-    let epoch = |(index, edge): (usize, &[usize])| {
-        let members = &closing[edge[0]..edge[1]];
-        Some(Epoch {
-            start: events[members.first()? - 1].end,
-            end: events[*members.last()?].start,
-            intervals: members.len(),
-            duration: members.iter().filter_map(|&index| events[index].interval).sum(),
-            slow: classes.as_ref().map(|classes| classes.slow[index]),
-        })
-    };
-    edges.windows(2).enumerate().filter_map(epoch).collect()
+pub fn epochs(rows: Rows, criterion: f64) -> Vec<Epoch> {
+    let Intervals { lengths, ticked, .. } = rows.intervals().0;
+    let ends = changepoint::segment_ends(&lengths, ticked, criterion);
+    let classes = changepoint::classify(&lengths, &ends);
+    let mut starts = [0].iter().chain(&ends).peekable();
+    let (mut epochs, mut index, mut previous_end) = (Vec::<Epoch>::new(), 0, f64::NAN);
+    rows.walk(|event| {
+        let start = std::mem::replace(&mut previous_end, event.end);
+        let Some(interval) = event.interval else { return };
+        if starts.next_if_eq(&&index).is_some() {
+            let slow = classes.as_ref().map(|classes| classes.slow[epochs.len()]);
+            epochs.push(Epoch { start, end: start, intervals: 0, duration: 0.0, slow });
+        }
+        let epoch = epochs.last_mut().expect("the first interval starts an epoch");
+        epoch.end = event.start;
+        epoch.intervals += 1;
+        epoch.duration += interval;
+        index += 1;
+    });
+    epochs
 }

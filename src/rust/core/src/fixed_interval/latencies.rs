@@ -1,7 +1,4 @@
-//! Latencies as a mixture of timed (gamma) and untimed (exponential) ones.
-
-use rand::Rng;
-use rand_distr::{Exp1, Gamma};
+//! Fits latencies as a mixture of timed (gamma) and untimed (exponential) ones.
 
 use crate::clock::Intervals;
 use crate::mixture::{
@@ -21,7 +18,7 @@ pub const ESTIMATES: [(&str, &str); 8] = [
     ("gamma_cv", "gamma_cv_se"),
     ("mean_latency", "mean_latency_se"),
 ];
-const TERMS: usize = 4;
+const TERMS: usize = super::latency_model::TERMS.len();
 const LEAST_LATENCIES_PER_PARAMETER: usize = 2;
 /// The gamma's shape is at least 1.
 const WIDEST_SPREAD: f64 = 1.0;
@@ -187,30 +184,4 @@ fn quantities(mixture: &Mixture) -> Vec<f64> {
     let k = of(Family::Exponential).map_or(f64::NAN, Component::mean);
     let overall = mixture.components.iter().map(|part| part.weight * part.mean()).sum();
     vec![q, cv.powi(-2), mean * cv * cv, k, mean, mean * cv, cv, overall]
-}
-
-/// The mixture, ready to draw from.
-pub struct LatencyModel {
-    q: f64,
-    timed: Gamma<f64>,
-    k: f64,
-}
-
-impl LatencyModel {
-    /// From `q`, `shape`, `scale` and `k`. `None` for a record without a fit.
-    pub fn new(terms: &[f64]) -> Option<Self> {
-        let &[q, shape, scale, k] = terms.first_chunk()?;
-        let timed = Gamma::new(shape, scale).ok()?;
-        (q + k).is_finite().then_some(LatencyModel { q, timed, k })
-    }
-
-    /// A latency, and whether it is untimed.
-    #[inline]
-    pub fn draw(&self, random: &mut impl Rng) -> (f64, bool) {
-        if random.gen::<f64>() < self.q {
-            (random.sample(self.timed), false)
-        } else {
-            (self.k * random.sample::<f64, _>(Exp1), true)
-        }
-    }
 }

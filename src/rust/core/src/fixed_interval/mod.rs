@@ -4,6 +4,7 @@
 
 pub mod irts;
 pub mod latencies;
+pub mod latency_model;
 pub mod peak_curve;
 pub mod response_function;
 pub mod simulator;

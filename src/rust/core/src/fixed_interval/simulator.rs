@@ -4,7 +4,7 @@
 use rand::Rng;
 use rand_distr::Exp1;
 
-use super::latencies::LatencyModel;
+use super::latency_model::LatencyModel;
 use super::trials::Step;
 use crate::interrupt;
 use crate::mixture::dynamic::Dynamic;

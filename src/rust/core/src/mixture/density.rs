@@ -7,6 +7,12 @@ use super::family::{trigamma, Component, Family, ONSET_POWER};
 use super::model::MAX_COMPONENTS;
 use crate::lanes::Lanes;
 
+/// ln(eᵃ + eᵇ).
+pub fn ln_add(a: f64, b: f64) -> f64 {
+    let larger = a.max(b);
+    larger + if larger.is_finite() { (-(a - b).abs()).exp().ln_1p() } else { 0.0 }
+}
+
 /// Derivatives of a log density by `a`, the location, and `s`, the log of the spread.
 #[derive(Clone, Copy)]
 pub(super) struct Slopes {

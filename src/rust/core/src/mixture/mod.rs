@@ -17,7 +17,7 @@ mod starts;
 
 pub use cells::Cells;
 pub use censored::Censoring;
-pub use density::Density;
+pub use density::{ln_add, Density};
 pub use family::{Component, Family};
 pub use likelihood::LogLikelihood;
 pub use model::{Mixture, MAX_COMPONENTS};

@@ -2,7 +2,7 @@
 
 use super::density::Density;
 use super::family::{Component, Family};
-use crate::lanes::{Lanes, WIDTH};
+use crate::lanes::{map_all, Lanes};
 
 pub const MAX_COMPONENTS: usize = 6;
 
@@ -104,8 +104,8 @@ impl Mixture {
 
     pub fn densities(&self, lengths: &[f64]) -> Vec<f64> {
         let densities: Vec<Density> = self.components.iter().map(Density::new).collect();
-        let at = |chunk: &[f64]| {
-            let beyond = Lanes::load(chunk, 0.0) - self.shift;
+        let at = |lengths: Lanes| {
+            let beyond = lengths - self.shift;
             let y = beyond.max(Lanes::splat(f64::MIN_POSITIVE));
             let density = |ln: f64, y: f64| {
                 if y < 0.0 {
@@ -118,9 +118,9 @@ impl Mixture {
                     (1.0 - self.bounce) * ln.exp()
                 }
             };
-            Density::ln_sum(&densities, y, y.ln()).zip(beyond, density).0
+            Density::ln_sum(&densities, y, y.ln()).zip(beyond, density)
         };
-        lengths.chunks(WIDTH).flat_map(at).take(lengths.len()).collect()
+        map_all(lengths.to_vec(), at)
     }
 
     /// P(X > x).

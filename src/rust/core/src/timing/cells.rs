@@ -34,11 +34,14 @@ impl Cell {
     }
 }
 
+fn key(cell: &Cell) -> [f64; 3] {
+    [cell.setting[0], cell.setting[1], cell.time]
+}
+
 /// One cell per condition, sorted by setting and time. Rows with a NaN or no trials are left out.
 pub fn tally(rows: impl Iterator<Item = Cell>) -> Vec<Cell> {
     /// A design usually has few conditions, and finding a row's among them beats sorting the rows.
     const SEARCHED: usize = 32;
-    let key = |cell: &Cell| [cell.setting[0], cell.setting[1], cell.time];
     let usable =
         |row: &Cell| row.trials > 0.0 && !(key(row).iter().sum::<f64>() + row.yes).is_nan();
     let mut cells: Vec<Cell> = Vec::new();
@@ -58,6 +61,12 @@ pub fn tally(rows: impl Iterator<Item = Cell>) -> Vec<Cell> {
         same
     });
     cells
+}
+
+/// Where a row's condition lies among tallied cells.
+pub fn position(cells: &[Cell], row: &Cell) -> Option<usize> {
+    let at = cells.partition_point(|cell| key(cell) < key(row));
+    cells.get(at).filter(|cell| key(cell) == key(row)).map(|_| at)
 }
 
 pub fn by_setting(cells: &[Cell]) -> impl Iterator<Item = &[Cell]> {

@@ -21,7 +21,7 @@ mod time_left;
 pub mod zroc;
 
 pub use bisection::{reward_bias, Bisection};
-pub use cells::{tally, Cell, Setting};
+pub use cells::{by_setting, position, tally, Cell, Setting};
 pub use curve::Curve;
 pub use descriptive::{Descriptive, Link};
 pub use fit::{fit, Weights};

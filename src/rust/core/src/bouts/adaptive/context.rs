@@ -4,7 +4,7 @@
 //! overlap less, and the number of pauses can be estimated better.
 
 use crate::clock::Intervals;
-use crate::lanes::{Lanes, WIDTH};
+use crate::lanes::{map_all, Lanes};
 use crate::optimise::{dot, Covariance};
 
 /// The local tempo is the mean over this many intervals on either side.
@@ -24,8 +24,11 @@ pub(super) struct Adjusted {
 pub(super) fn adjust(intervals: &Intervals, boundary: f64) -> Option<Adjusted> {
     let lengths = &intervals.lengths;
     let least = if intervals.ticked { 1.0 / 3.0 } else { 1e-6 };
-    let ln = |chunk: &[f64]| Lanes::load(chunk, 1.0).max(Lanes::splat(least)).ln().0;
-    let logs: Vec<f64> = lengths.chunks(WIDTH).flat_map(ln).take(lengths.len()).collect();
+    let logs = map_all(
+        lengths.clone(),
+        #[inline(always)]
+        |lengths| lengths.max(Lanes::splat(least)).ln(),
+    );
     let (count, total) = logs
         .iter()
         .filter(|&&log| log < boundary)

@@ -85,7 +85,7 @@ pub(super) fn summarise(
 
 /// The share of pauses alone, among a binned sample's lengths.
 pub(super) fn p_end(bins: &Sample, sorted: &Mixture, division: &Division) -> f64 {
-    let pauses = PauseCurve::new(sorted, division).probabilities(&bins.values);
+    let pauses = PauseCurve::new(sorted, division).probabilities(bins.values.clone());
     dot(&pauses, &bins.counts) / bins.size
 }
 

@@ -119,11 +119,10 @@ impl Moment {
 
     pub fn log_density(&self, x: f64) -> f64 {
         let term = |weight: f64, mean: f64| weight.ln() - mean.ln() - (x - self.delta) / mean;
-        let (short, long) = (term(1.0 - self.p_long, self.short), term(self.p_long, self.long));
-        if x < self.delta || short.max(long) == f64::NEG_INFINITY {
+        if x < self.delta {
             return f64::NEG_INFINITY;
         }
-        short.max(long) + (-(short - long).abs()).exp().ln_1p()
+        super::ln_add(term(1.0 - self.p_long, self.short), term(self.p_long, self.long))
     }
 
     pub fn cdf(&self, x: f64) -> f64 {

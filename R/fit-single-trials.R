@@ -54,9 +54,9 @@ fit_breakpoints <- function(data, time, by = NULL, duration = NULL, event = NULL
 augment.boutwise_single_trials <- function(x, ...) {
   rlang::check_dots_empty()
   run <- vctrs::vec_slice(fast_runs(check_fit(x)), record_of_rows(x$records))
-  phase <- 1 + (x$time >= run$start) + (x$time > run$stop)
-  phase <- replace(rep(NA, nrow(x$data)), x$rows, phase)
-  add_model_columns(x, x$data, list(.phase = factor(phase, 1:3, c("before", "during", "after"))))
+  phase <- 1L + (x$time >= run$start) + (x$time > run$stop)
+  phase <- replace(rep(NA_integer_, nrow(x$data)), x$rows, phase)
+  add_model_columns(x, x$data, list(.phase = as_factor(phase, c("before", "during", "after"))))
 }
 
 #' @export
@@ -67,62 +67,6 @@ confint.boutwise_single_trials <- function(object, parm = NULL, level = 0.95, ..
   ), "argument", rlang::current_env())
 }
 
-#' Fit the average curve of peak trials
-#'
-#' Averages response rates over each record's trials in bins, and fits a Gaussian plus a linear ramp
-#' by least squares:
-#' `height * exp(-(time - peak_time)^2 / (2 * spread^2)) + baseline + ramp * (time - peak_time)`.
-#'
-#' Standard errors come from the variation between trials, since the bins of one trial aren't
-#' independent. A curve without a clear peak inside the trial has the [status][boutwise_status]
-#' `"at_bound"`. A record needs ten responses and seven bins.
-#'
-#' @inheritParams fit_peak_trials
-#' @param by <[`tidy-select`][tidyselect::language]> The columns that identify a record, such as
-#'   `subject`. A grouped data frame supplies its groups.
-#' @param duration The length of a trial: a number of seconds, or a column that is constant within
-#'   records.
-#' @param trial <[`tidy-select`][tidyselect::language]> The columns that tell a record's trials
-#'   apart, such as `c(session, trial)`.
-#' @param bin_width A number of seconds.
-#' @returns A [fit][estimates()]. Its `estimates()` are `n_trials`, `n_responses`, the terms above,
-#'   `peak_rate` (`height` + `baseline`, per second), `fwhm` (the Gaussian's full width at half its
-#'   height) and `cv` (`spread` / `peak_time`), with standard errors. `glance()` has `r_squared`.
-#' @family fixed-interval functions
-#' @seealso [fi_methods], [fi_plots]
-#' @examples
-#' presses <- data.frame(trial = 1:20, time = c(rnorm(600, 60, 15), runif(200, 0, 180)))
-#' estimates(fit_peak_curve(subset(presses, time > 0), time, duration = 180, trial = trial))
-#' @export
-fit_peak_curve <- function(data, time, by = NULL, duration, trial, bin_width = 1, event = NULL) {
-  call <- rlang::current_env()
-  quos <- list(time = enquo(time), by = enquo(by), duration = enquo(duration))
-  responses <- trial_responses(data, quos, event, needs_duration = TRUE, call)
-  bin_width <- check_bins(bin_width, responses$duration, call)
-  trial <- select_columns(data, enquo(trial), "trial", call)
-  if (length(trial) == 0) {
-    abort_boutwise("{.arg trial} must name the columns that tell trials apart.", "column", call)
-  }
-  trial <- new_table(.subset(data, trial))
-  trial <- replace(as.vector(vctrs::vec_group_id(trial)), !vctrs::vec_detect_complete(trial), NA)
-
-  reports <- run_batch("Fitting peak curves", function(batch) {
-    rs_fit_peak_curve(
-      responses$time, trial, responses$records, responses$duration, bin_width, batch
-    )
-  })
-  scales <- rlang::set_names(rep(c("log", "identity"), c(6, 2)), peak_curve_terms)
-  new_fit(
-    "boutwise_peak_curve", "Peak curve", responses$records, reports,
-    scales = scales, counts = c("n_trials", "n_responses"), diagnostics = "r_squared"
-  )
-}
-
-# In the order of the Rust `peak_curve::ESTIMATES`.
-peak_curve_terms <- c(
-  "peak_time", "peak_rate", "spread", "fwhm", "cv", "height", "baseline", "ramp"
-)
-
 fit_single_trials <- function(data, quos, event, has_stop, call) {
   by <- select_by(check_data_frame(data, call = call), quos$by, call)
   responses <- trial_responses(data, quos, event, needs_duration = has_stop, call)
@@ -130,11 +74,13 @@ fit_single_trials <- function(data, quos, event, has_stop, call) {
   rows <- seq_len(nrow(data))
   between <- if ("trial" %in% by) between_trials(responses)
   if (any(between)) {
-    rows <- which(!between[record_of_rows(responses$records)])
+    record <- record_of_rows(responses$records)
+    rows <- which(!between[record])
     inform_boutwise("Left out {nrow(data) - length(rows)} row{?s} with no trial.", "left_out")
+    keys <- vctrs::vec_slice(responses$records$keys, !between)
     responses <- list(
       time = responses$time[rows], duration = responses$duration[!between],
-      records = keep_records(responses$records, !between)
+      records = as_records(cumsum(!between)[record[rows]], keys)
     )
   }
   reports <- run_batch("Fitting trials", function(batch) {
@@ -171,37 +117,6 @@ between_trials <- function(responses) {
   is.na(keys$trial) & !timed & session %in% session[!is.na(keys$trial)]
 }
 
-trial_responses <- function(data, quos, event, needs_duration, call) {
-  check_data_frame(data, call = call)
-  time <- length_column(data, quos$time, "time", call)
-  by <- select_by(data, quos$by, call)
-  records <- split_records(data, by)
-  time[chosen_events(data, event, by, records, call) == 0] <- NA
-  duration <- record_durations(data, quos$duration, records, "duration", call)
-  if (needs_duration) {
-    duration <- require_durations(duration, records, "duration", call)
-  }
-  report_late(time, record_of_rows(records), duration, call)
-  list(time = time, records = records, duration = duration)
-}
-
-report_late <- function(time, record, duration, call) {
-  late <- time > duration[record] * (1 + 1e-8)
-  if (!any(late, na.rm = TRUE)) {
-    return()
-  }
-  responding <- function(rows) sum(tabulate(record[which(rows)]) > 0)
-  if (responding(!late) < responding(!is.na(late)) / 2) {
-    abort_boutwise(c(
-      "In most records every {.arg time} is after {.arg duration}, as row {which.max(late)} is.",
-      i = "Count seconds from the trial's start, as {.field trial_time} of {.fn mark_trials} does."
-    ), "value", call)
-  }
-  inform_boutwise(
-    "Left out {sum(late, na.rm = TRUE)} response{?s} after the trial's {.arg duration}.", "left_out"
-  )
-}
-
 # The times between which each trial's rate is high.
 fast_runs <- function(fit) {
   table <- fit$estimates
@@ -209,18 +124,4 @@ fast_runs <- function(fit) {
     return(table[c("start", "stop")])
   }
   new_table(list(start = table$breakpoint, stop = table$breakpoint + Inf))
-}
-
-# Each record's stored state is its bins' middles, then their rates.
-peak_bins <- function(fit) {
-  bins <- fit$state$sizes / 2
-  is_time <- rep.int(rep(c(TRUE, FALSE), length(bins)), rep(bins, each = 2))
-  list(
-    record = rep.int(seq_along(bins), bins), time = fit$state$values[is_time],
-    rate = fit$state$values[!is_time]
-  )
-}
-
-peak_rates <- function(fit, record, time) {
-  rs_peak_rates(term_matrix(fit$estimates, peak_curve_terms), record, time)
 }

@@ -1,10 +1,3 @@
-peak_trials <- function(count, rate = 1) {
-  times <- lapply(seq_len(count), function(trial) {
-    c(rnorm(rpois(1, 30 * rate), 60 + rnorm(1, 0, 6), 8), runif(rpois(1, 9 * rate), 0, 180))
-  })
-  data.frame(trial = rep(seq_len(count), lengths(times)), time = pmax(unlist(times), 0))
-}
-
 test_that("all 477 published start and stop times are reproduced", {
   published <- read.csv(shared_path("data", "peak", "published_start_stop.csv"))
   label <- function(x, lever) paste(x$subject, lever, round(x$start, 1), round(x$stop, 1))
@@ -67,37 +60,6 @@ test_that("markers are never taken for responses, and still count their trials",
   )
   found <- estimates(quietly(fit_peak_trials(events, trial_time, trial, 10, event = "press")))
   expect_equal(c(found$n_responses, found$start), c(4, 0, 3, NA))
-})
-
-test_that("the peak curve is the least-squares one, and empty trials count", {
-  set.seed(2)
-  data <- rbind(peak_trials(30), data.frame(trial = 31:40, time = NA))
-  fit <- fit_peak_curve(data, time, duration = 180, trial = trial, bin_width = 2)
-  bins <- augment(fit)
-  expect_equal(bins$rate, tabulate(data$time %/% 2 + 1, 90) / 80)
-  peer <- nls(
-    rate ~ height * exp(-(time - at)^2 / (2 * spread^2)) + baseline + ramp * (time - at), bins,
-    list(at = 60, spread = 10, height = 1, baseline = 0, ramp = 0)
-  )
-  expect_equal(tidy(fit)$estimate, unname(coef(peer)), tolerance = 1e-5)
-  expect_equal(predict(fit, c(5, 70))$rate, predict(peer, list(time = c(5, 70))), tolerance = 1e-5)
-  expect_equal(glance(fit)$r_squared, cor(bins$rate, fitted(peer))^2)
-  with(estimates(fit), expect_equal(dnorm(fwhm / 2, 0, spread) / dnorm(0, 0, spread), 0.5))
-})
-
-test_that("the peak curve's errors match the spread between subjects", {
-  set.seed(3)
-  data <- transform(peak_trials(6000), rat = trial %% 200)
-  found <- estimates(fit_peak_curve(data, time, rat, 180, trial))
-  for (term in c("peak_time", "spread", "peak_rate")) {
-    expect_equal(mean(found[[paste0(term, "_se")]]) / sd(found[[term]]), 1, tolerance = 0.15)
-  }
-})
-
-test_that("a curve without a peak is flagged", {
-  data <- data.frame(trial = 1, time = 60 * ppoints(3000)^(1 / 6))
-  fit <- quietly(fit_peak_curve(data, time, duration = 60, trial = trial))
-  expect_equal(estimates(fit)$status, "at_bound")
 })
 
 test_that("rows between trials make no record, and a session without trials keeps one", {

@@ -1,0 +1,50 @@
+# Reading a table of events for mark_trials() and fi_trials().
+
+# As in `role` of src/rust/core/src/fixed_interval/trials.rs.
+role_bits <- c(start = 1L, response = 2L, response_end = 4L, reinforcer = 8L, end = 16L)
+
+# The columns `event` and `time`, the `records`, and the `roles` of each row. `needed` and
+# `optional` hold the names of the events that have each role.
+marked_events <- function(events, event, time, by, call, needed, optional) {
+  event <- plain_column(events, event, "event", call)
+  time <- as_seconds(plain_column(events, time, "time", call), "time", call)
+  records <- records_by(events, by, call)
+  kinds <- vctrs::vec_unique(event)
+  markers <- c(needed, Filter(Negate(is.null), optional))
+  roles <- integer(length(kinds))
+  for (role in names(markers)) {
+    roles <- roles + role_bits[[role]] * is_marker(kinds, markers[[role]], role, call)
+  }
+  check_forwards(time, records, call)
+  list(event = event, time = time, records = records, roles = roles[vctrs::vec_match(event, kinds)])
+}
+
+is_marker <- function(kinds, markers, arg, call) {
+  if (!is.atomic(markers) || length(markers) == 0 || anyNA(markers)) {
+    abort_argument(markers, "the names of one or more events", arg, call)
+  }
+  unseen <- setdiff(markers, kinds)
+  known <- as.character(kinds[!is.na(kinds)])
+  if (length(unseen) > 0 && length(known) > 0) {
+    message <- c(
+      "{.arg {arg}} names {.val {as.character(unseen)}}, which never occur{?s/}.",
+      i = "The events are {.val {known}}."
+    )
+    if (all(markers %in% unseen)) {
+      abort_boutwise(message, "unseen_event", call)
+    }
+    warn_boutwise(message, "unseen_event")
+  }
+  kinds %in% markers
+}
+
+check_forwards <- function(time, records, call) {
+  row <- rs_first_backwards(time, records)
+  if (!is.na(row)) {
+    abort_boutwise(c(
+      "{.arg time} goes backwards at row {row}.",
+      i = "If the table has several sessions, name them: {.code by = c(subject, session)}.",
+      i = "Otherwise sort it by time."
+    ), "backwards", call)
+  }
+}

@@ -1,0 +1,28 @@
+# Making the tibbles that functions return.
+
+# A tibble from columns of equal length, without tibble()'s checks.
+new_table <- function(columns, rows = vctrs::vec_size(columns[[1]])) {
+  vctrs::new_data_frame(columns, n = as.integer(rows), class = c("tbl_df", "tbl"))
+}
+
+# A data frame without its groups, classes or other attributes.
+as_plain_table <- function(data) {
+  new_table(.subset(data, seq_along(data)), nrow(data))
+}
+
+# `columns` after the keys of the records that their rows belong to.
+keyed_table <- function(keys, record, columns, call = caller_env()) {
+  clash <- names(keys)[names(keys) %in% names(columns)]
+  if (length(clash) > 0) {
+    abort_boutwise(c(
+      "The {.arg by} column {.field {clash[[1]]}} has the name of a column of the result.",
+      i = "Rename it in the data."
+    ), "column", call)
+  }
+  new_table(c(vctrs::vec_slice(keys, record), columns), length(record))
+}
+
+# From integer codes, which factor() would first turn into text.
+as_factor <- function(codes, levels) {
+  structure(codes, levels = levels, class = "factor")
+}

@@ -1,0 +1,122 @@
+# A call of every exported function that takes data, for bench/breadth.R and bench/interrupts.R.
+
+source("tests/testthat/helper-medpc.R")
+options(cli.progress_show_after = Inf)
+quietly <- function(code) suppressWarnings(suppressMessages(code))
+
+# The inputs for `n` records of about `size` rows.
+makers <- alist(
+  id = rep(seq_len(n), each = size),
+  x = rexp(n * size, 0.1),
+  path = local_medpc(path = tempfile(), {
+    lines <- medpc_lines(list(C = seq_len(size) + c(0.5, 0.1, 0.1, 0.1, 0.3)), "@", seconds = size)
+    replace(rep(lines, n), lines == "Subject: @", paste("Subject:", seq_len(n)))
+  }),
+  sessions = read_medpc(path),
+  events = medpc_events(sessions, "C", "time.code", 1, c(on = 0.5, press = 0.1, food = 0.3)),
+  marked = mark_trials(events, "on", "food", subject),
+  presses = simulate_bouts(n_intervals = size, replicates = n, p_end = 0.2),
+  ticked = transform(presses, time = round(time, 2)),
+  dated = transform(ticked, time = as.POSIXct("2024-03-04", tz = "UTC") + time),
+  shuffled = presses[order(presses$time), ],
+  labelled = with(presses, data.frame(
+    time, site = letters[replicate %% 3 + 1], cohort = factor(replicate %% 7),
+    dose = replicate %% 5 / 2, day = as.Date("2024-03-04") + replicate %% 30,
+    female = replicate %% 2 == 0, rat = paste0("R", replicate)
+  )),
+  steady = data.frame(id, time = seq_len(size)),
+  drifting = data.frame(id, time = cumsum(seq(1, 1.1, length.out = size))),
+  rats = data.frame(id = seq_len(n), fi_parameters[1, -1]),
+  trials = simulate_fi(rats, trials = size / 10, durations = 3),
+  peaks = data.frame(id, block = 1:5, time = 180 * rbeta(n * size, 3, 6)),
+  choices = within(data.frame(id, session = seq_len(size), duration = 2:6), {
+    percept <- rnorm(n * size, log(duration), 0.4)
+    long <- percept > log(4)
+    band <- findInterval(percept, log(3:5))
+  }),
+  bout_fit = fit_bouts(presses, time, by = replicate, method = "log_frequency"),
+  change_fit = fit_bouts(presses, time, by = replicate, method = "changepoint"),
+  latency_fit = fit_latencies(peaks, time, id, model = c("gamma", "exponential")),
+  irt_fit = fit_irts(trials, irt, onset, id, variant = 3),
+  trial_fit = fit_peak_trials(peaks, time, id, 180),
+  choice_fit = fit_bisection(choices, duration, long, id),
+  rating_fit = fit_zroc(choices, duration, band, id)
+)
+
+quick_jobs <- alist(
+  read_medpc(path), medpc_events(sessions, "C", "time.code", 1),
+  mark_trials(events, "on", "food", subject), fi_trials(events, "on", "press", "food", subject),
+  change_points(presses, time, by = replicate), change_points(steady, time, by = id),
+  change_points(drifting, time, by = id), curvature_index(presses, time, replicate),
+  change_points(choices, measure = percept, test = "t", by = id),
+  fit_bouts(presses, time, by = replicate, method = "log_frequency"),
+  fit_bouts(ticked, time, by = replicate, method = "log_frequency"),
+  fit_bouts(dated, time, by = replicate, method = "log_survivor"),
+  fit_bouts(shuffled, time, by = replicate, method = method_threshold(1)),
+  fit_bouts(labelled, time, by = !time, method = "changepoint"),
+  fit_bouts(marked, time, by = subject, event = "press"),
+  bouts(bout_fit), epochs(change_fit), augment(bout_fit), predict(bout_fit), glance(bout_fit),
+  tidy(bout_fit), confint(bout_fit), simulate(bout_fit), capture.output(print(bout_fit)),
+  simulate_bouts(n_intervals = size, p_end = rep(0.1, n)),
+  simulate_fi(rats, trials = size / 10, durations = 3), response_function(trials, id),
+  compare_models(latency_fit, pooled = FALSE),
+  augment(latency_fit), predict(latency_fit), simulate(latency_fit),
+  augment(irt_fit), predict(irt_fit), simulate(irt_fit),
+  dlatency(x, 0.8, 4, 3, 6), platency(x, 0.8, 4, 3, 6), rlatency(n * size, 0.8, 4, 3, 6),
+  dirt(x, x, 1.5, 0.5, 25, 0.1), pirt(x, x, 1.5, 0.5, 25, 0.1), rirt(n * size, x, 1.5, 0.5, 25),
+  fit_peak_trials(peaks, time, id, 180), fit_breakpoints(peaks, time, id), augment(trial_fit),
+  fit_bisection(choices, duration, long, id), augment(choice_fit), simulate(choice_fit),
+  rating_roc(choices, duration, band, id), rate_confidence(choices, long, percept, id),
+  augment(rating_fit), predict_bisection(x[seq_len(size)], c(2, 8), noise = rep(0.3, n)),
+  learn_bisection(size, c(2, 8), noise = 0.3, bins = 5, subjects = n),
+  learn_time_left(size, 60, 30, noise = 0.3, bins = 5, subjects = n),
+  align_sessions(choices, session, id), proportion_of_baseline(choices, percept, session, id),
+  time_to_decline(choices, percept, session, id), flag_outliers(choices, percept, id),
+  grubbs_test(x), wheel_distance(x, 0.18), interference_time(x + 1, 1, 24, 15, 1.4, 2.6),
+  plot(irt_fit), plot(latency_fit), plot(choice_fit), plot(bout_fit), plot(bout_fit, "cumulative")
+)
+
+# Their time goes on iterating, so they get a tenth of the rows.
+slow_jobs <- alist(
+  fit_bouts(presses, time, by = replicate), fit_bouts(ticked, time, by = replicate),
+  fit_bouts(drifting, time, by = id),
+  fit_bouts(presses, time, by = replicate, method = "log_interval"),
+  fit_bouts(presses, time, by = replicate, method = "dynamic"),
+  recovery_study(n_intervals = size, replicates = n, p_end = 0.2),
+  fit_irts(trials, irt, onset, id), fit_latencies(peaks, time, id),
+  fit_peak_curve(peaks, time, id, 180, block, bin_width = 10),
+  simulate_response_function(rats, runs = 10, trials = size / 10, durations = 3),
+  fit_time_left(choices, duration, long, id, total = 10, standard = 5),
+  predict_time_left(seq(1, 9, length.out = size), 10, 5, noise = rep(0.3, n)),
+  fit_interference(choices, duration, long, id, delay = 1),
+  predict_interference(seq_len(size), 1, 24, 15, 1.4, 2.6, 0.3, 2, rep(1, n)),
+  fit_zroc(choices, duration, band, id),
+  zroc(seq(1, 9, length.out = size), 16, noise = rep(0.3, n), z_false_alarm = 0)
+)
+
+# Those of `jobs` that match the script's first argument.
+chosen <- function(jobs) {
+  jobs[grepl(c(commandArgs(trailingOnly = TRUE), "")[[1]], vapply(jobs, deparse1, ""))]
+}
+
+# A fork leaves this process's memory as it was, so no job inherits the state of another.
+in_fork <- function(code) {
+  result <- parallel::mccollect(parallel::mcparallel(quietly(code)))[[1]]
+  if (inherits(result, "try-error")) stop(result) else result
+}
+
+# An environment with the inputs that `code` names. Each is made once, and kept in a file.
+inputs <- function(code, n, size) {
+  read <- function(name) {
+    file <- file.path(tempdir(), paste(name, n, size))
+    if (!file.exists(file)) {
+      in_fork({
+        set.seed(1)
+        saveRDS(eval(makers[[name]], inputs(makers[[name]], n, size)), file, compress = FALSE)
+      })
+    }
+    readRDS(file)
+  }
+  names <- intersect(all.vars(code), names(makers))
+  list2env(c(sapply(names, read, simplify = FALSE), n = n, size = size), parent = globalenv())
+}
