@@ -58,7 +58,7 @@ lengths_by_record <- function(fit, newdata, call) {
 #' @rdname augment.boutwise_bouts
 #' @export
 glance.boutwise_bouts <- function(x, ...) {
-  distances <- for_each_method(check_fit(x), "Comparing with data", function(method, states, batch) {
+  distances <- for_each_method(check_fit(x), "Checking fits", function(method, states, batch) {
     rs_bout_distances(x$events$table, states, batch)
   })
   x$diagnostics$ks_distance <- as.double(do.call(rbind, distances))

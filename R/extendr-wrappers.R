@@ -38,7 +38,7 @@ rs_pause_probability <- function(terms, points, tick, batch) .Call(wrap__rs_paus
 rs_peak_rates <- function(curves, record, time) .Call(wrap__rs_peak_rates, curves, record, time)
 rs_predict_bouts <- function(table, lengths, method, states, batch) .Call(wrap__rs_predict_bouts, table, lengths, method, states, batch)
 rs_rate_confidence <- function(records, long, rates, levels, batch) .Call(wrap__rs_rate_confidence, records, long, rates, levels, batch)
-rs_rating_probabilities <- function(encodings, ratings, batch) .Call(wrap__rs_rating_probabilities, encodings, ratings, batch)
+rs_rating_probabilities <- function(encodings, states, rows, batch) .Call(wrap__rs_rating_probabilities, encodings, states, rows, batch)
 rs_rating_roc <- function(records, rows, batch) .Call(wrap__rs_rating_roc, records, rows, batch)
 rs_read_medpc <- function(paths, encoding, bytes, batch) .Call(wrap__rs_read_medpc, paths, encoding, bytes, batch)
 rs_response_function <- function(trials, records, fi, bin_width) .Call(wrap__rs_response_function, trials, records, fi, bin_width)

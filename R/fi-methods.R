@@ -121,7 +121,8 @@ fitted_onsets <- function(fit) {
 
 # `row` is each value's in estimates(), here and below.
 latency_values <- function(fit, row, latency, what) {
-  evaluate_at(rs_latency_distribution, fitted_terms(fit), list(model = row, x = latency), what)$value
+  points <- list(model = row, x = latency)
+  evaluate_at(rs_latency_distribution, fitted_terms(fit), points, what)$value
 }
 
 irt_moments <- function(fit, row, onset) {

@@ -20,7 +20,8 @@
 #'    second mixture of the intervals with that taken out corrects the number of pauses.
 #' 5. **Estimates.** Each interval is weighted by its probability of being a pause, which never
 #'    falls as the interval grows. Standard errors allow for the uncertainty of the mixture's
-#'    parameters, take the structure and the boundary as given, and assume independent intervals.
+#'    parameters and for runs of similar intervals, and take the structure and the boundary as
+#'    given. A slow drift counts as part of the behaviour, not as error.
 #'
 #' A record has the status `"no_bouts"` if, by BIC, a second component doesn't improve on a single
 #' process (short records get the benefit of the doubt where most of the study has bouts), or if its

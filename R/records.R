@@ -43,8 +43,9 @@ as_records <- function(record, keys) {
 
 sort_runs <- function(keys, start, record, rows) {
   in_order <- order(record, method = "radix")
+  size <- c(start[-1], rows + 1L) - start
   list(
-    keys = keys, run_start = start[in_order], run_size = (c(start[-1], rows + 1L) - start)[in_order],
+    keys = keys, run_start = start[in_order], run_size = size[in_order],
     runs_before = c(0L, cumsum(tabulate(record, vctrs::vec_size(keys))))
   )
 }

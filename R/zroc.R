@@ -115,10 +115,9 @@ predict.boutwise_zroc <- function(object, newdata = NULL, ...) {
 #' @export
 augment.boutwise_zroc <- function(x, ...) {
   rlang::check_dots_empty()
-  cells <- new_table(check_fit(x)$cells[c("record", "time", "first")])
-  cell <- vctrs::vec_match(new_table(fitted_rows(x)[names(cells)]), cells)
-  fitted <- rating_probabilities(x, cells$record, cells$time, cells$first)
-  add_model_columns(x, x$data, list(.fitted = c(matrix(fitted, ncol = model_count(x))[cell, ])))
+  rows <- fitted_rows(check_fit(x))
+  fitted <- rating_probabilities(x, rows$record, rows$time, rows$first)
+  add_model_columns(x, x$data, list(.fitted = fitted))
 }
 
 #' @rdname fit_zroc
@@ -174,15 +173,11 @@ tested_durations <- function(fit) {
   rows
 }
 
-# The `record` and the rating (as `first`) of each rating in use, sorted.
-used_ratings <- function(fit) {
-  vctrs::vec_unique(new_table(fit$cells[c("record", "first")]))
-}
-
 # A `table` of `rows` crossed with their records' ratings, and for the rows of its first model the
 # `row` that each came from and the rating's `place` in order.
 every_rating <- function(fit, rows) {
-  used <- used_ratings(fit)
+  # The cells are sorted by record and then by rating.
+  used <- vctrs::vec_unique(new_table(fit$cells[c("record", "first")]))
   sizes <- tabulate(used$record, record_count(fit$records))[rows$record]
   row <- rep(seq_along(sizes), sizes)
   place <- sequence(sizes)
@@ -197,21 +192,8 @@ every_rating <- function(fit, rows) {
 
 # The probability of each rating under the first model, then under the next.
 rating_probabilities <- function(fit, record, duration, rating) {
-  row <- estimate_rows(fit, record)
-  # A row's terms are its noise and then its criteria in order, so the term after a rating's lower
-  # criterion is its upper one, unless it is the next row's noise.
-  terms <- fit$parameters
-  noise <- match(row, terms$row)
-  used <- used_ratings(fit)
-  place <- vctrs::vec_match(new_table(list(record = record, first = rating)), used) -
-    match(record, used$record)
-  criteria <- replace(terms$estimate, is.na(terms$component), NA)
-  ratings <- list(
-    noise = terms$estimate[noise], duration = duration,
-    lower = criteria[noise + place], upper = criteria[noise + place + 1L]
-  )
-  probability <- run_batch("Predicting ratings", function(batch) {
-    rs_rating_probabilities(variance_encodings[fit$models$model], ratings, batch)
+  rows <- list(row = estimate_rows(fit, record), time = duration, first = rating)
+  run_batch("Predicting ratings", function(batch) {
+    rs_rating_probabilities(variance_encodings[fit$models$model], fit$state, rows, batch)
   })$probability
-  replace(probability, is.na(noise + place), NA)
 }

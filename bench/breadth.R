@@ -1,38 +1,38 @@
 # The time and peak memory of every job in bench/jobs.R on one thread, and how many times as much
-# that is as with a tenth of the rows. Linux only. From the package's root, with it installed:
+# each is as with a tenth of the rows. Linux only. From the package's root, with it installed:
 #   Rscript bench/breadth.R [pattern of jobs] [rows]
 
 library(boutwise)
-source("bench/jobs.R")
-fastest <- source("bench/stopwatch.R")$value
+jobs <- source("bench/jobs.R")$value
 peak_bytes <- source("bench/peak-memory.R")$value
 options(boutwise.threads = 1)
+invisible(gc.time(TRUE))
 
-# The memory includes the inputs. The time is the least of five calls, or of one that is slow.
-measure <- function(job, n, size) {
-  in_fork(length(inputs(job, n, size)))
-  in_fork({
-    grDevices::pdf(NULL)
-    bytes <- peak_bytes(eval(job, input <- inputs(job, n, size)))
-    call <- list(function() eval(job, input))
-    seconds <- fastest(call, repeats = 1)
-    c(1000 * if (seconds > 1) seconds else min(seconds, fastest(call, repeats = 4)), bytes / 1e6)
-  })
+# The memory includes the inputs. The time is the least of five calls, or of two slow ones, with and
+# without R's garbage collector, which runs only once a call has allocated enough.
+cost <- function(run, load) {
+  seconds <- function() {
+    gc()
+    collecting <- gc.time()[[3]]
+    elapsed <- as.double(bench::system_time(run())[["real"]])
+    c(elapsed, elapsed - (gc.time()[[3]] - collecting))
+  }
+  bytes <- peak_bytes(run())
+  first <- seconds()
+  times <- cbind(first, replicate(if (first[[1]] > 1) 1 else 4, seconds()))
+  c(1000 * apply(times, 1, min), bytes / 1e6)
 }
 
-report <- function(job, rows) {
-  shape <- function(large, small) {
-    ratio <- large / small
-    sprintf("%6.0f ms %4.1fx %4.0f MB %4.1fx", large[[1]], ratio[[1]], large[[2]], ratio[[2]])
-  }
-  cat(
-    sprintf("%-60.60s %8.0f", deparse1(job), rows),
-    shape(measure(job, 1, rows), measure(job, 1, rows / 10)),
-    shape(measure(job, rows / 10, 10), measure(job, rows / 100, 10)), "\n"
+growth <- function(job, large, small) {
+  large <- jobs$measure(job, large[[1]], large[[2]], cost)
+  ratio <- large / jobs$measure(job, small[[1]], small[[2]], cost)
+  sprintf(
+    "%6.0f ms %4.1fx (%4.1fx) %4.0f MB %4.1fx", large[[1]], ratio[[1]], ratio[[2]], large[[3]],
+    ratio[[3]]
   )
 }
 
-rows <- as.double(c(commandArgs(trailingOnly = TRUE)[-1], 1e6)[[1]])
-cat(sprintf("%-60s %8s %29s %29s\n", "", "rows", "one record", "records of 10"))
-for (job in chosen(quick_jobs)) report(job, rows)
-for (job in chosen(slow_jobs)) report(job, rows / 10)
+cat(sprintf("%-60s %8s %37s %37s\n", "", "rows", "one record", "records of 10"))
+jobs$for_each(rows = 1e6, function(job, rows) {
+  c(growth(job, c(1, rows), c(1, rows / 10)), growth(job, c(rows / 10, 10), c(rows / 100, 10)))
+})

@@ -1,4 +1,5 @@
-# A call of every exported function that takes data, for bench/breadth.R and bench/interrupts.R.
+# A call of every exported function that takes data, and the inputs for it. bench/breadth.R and
+# bench/interrupts.R use the list at the end.
 
 source("tests/testthat/helper-medpc.R")
 options(cli.progress_show_after = Inf)
@@ -43,7 +44,9 @@ makers <- alist(
   rating_fit = fit_zroc(choices, duration, band, id)
 )
 
+# The first two are R's own, for comparison.
 quick_jobs <- alist(
+  sqrt(x) * x + log(x) / x - exp(-x), order(x),
   read_medpc(path), medpc_events(sessions, "C", "time.code", 1),
   mark_trials(events, "on", "food", subject), fi_trials(events, "on", "press", "food", subject),
   change_points(presses, time, by = replicate), change_points(steady, time, by = id),
@@ -94,11 +97,6 @@ slow_jobs <- alist(
   zroc(seq(1, 9, length.out = size), 16, noise = rep(0.3, n), z_false_alarm = 0)
 )
 
-# Those of `jobs` that match the script's first argument.
-chosen <- function(jobs) {
-  jobs[grepl(c(commandArgs(trailingOnly = TRUE), "")[[1]], vapply(jobs, deparse1, ""))]
-}
-
 # A fork leaves this process's memory as it was, so no job inherits the state of another.
 in_fork <- function(code) {
   result <- parallel::mccollect(parallel::mcparallel(quietly(code)))[[1]]
@@ -120,3 +118,28 @@ inputs <- function(code, n, size) {
   names <- intersect(all.vars(code), names(makers))
   list2env(c(sapply(names, read, simplify = FALSE), n = n, size = size), parent = globalenv())
 }
+
+# What `measure(run, load)` gives in a fork, where `run()` does the job. Its first call also reads
+# the inputs, unless `load()` has.
+measure_job <- function(job, n, size, measure) {
+  in_fork(length(inputs(job, n, size)))
+  in_fork({
+    grDevices::pdf(NULL)
+    delayedAssign("input", inputs(job, n, size))
+    measure(function() eval(job, input), function() force(input))
+  })
+}
+
+# The script's arguments are a pattern of the jobs to run, and their rows.
+for_each_job <- function(report, rows) {
+  given <- commandArgs(trailingOnly = TRUE)
+  rows <- as.double(c(given[-1], rows)[[1]])
+  jobs <- c(quick_jobs, slow_jobs)
+  sizes <- rep(c(rows, rows / 10), c(length(quick_jobs), length(slow_jobs)))
+  for (index in grep(c(given, "")[[1]], vapply(jobs, deparse1, ""))) {
+    found <- report(jobs[[index]], sizes[[index]])
+    cat(sprintf("%-60.60s %8.0f", deparse1(jobs[[index]]), sizes[[index]]), found, "\n")
+  }
+}
+
+list(measure = measure_job, for_each = for_each_job)

@@ -108,3 +108,22 @@ test_that("P(pause) never falls, and passes a half at the criterion", {
     expect_equal(record$.p_pause > 0.5, record$.interval > criterion)
   }
 })
+
+test_that("intervals cover the truth when speed comes in runs, and drift doesn't widen them", {
+  withr::local_seed(11)
+  n <- 3000
+  fit <- function(within) {
+    record <- function() ifelse(runif(n) < 0.05, rlnorm(n, log(20), 0.5), within())
+    study <- data.frame(record = rep(1:300, each = n), interval = c(replicate(300, record())))
+    estimates(fit_bouts(study, interval = interval, by = record))
+  }
+  runs <- fit(function() 0.3 * exp(c(stats::filter(rnorm(n, 0, 0.15), 0.8, "recursive"))))
+  # The logs have the variance 0.15^2 / (1 - 0.8^2).
+  truth <- 1 / (0.3 * exp(0.25^2 / 2))
+  expect_gt(mean(abs(runs$within_rate - truth) < 1.96 * runs$within_rate_se), 0.9)
+  expect_equal(mean(runs$within_rate_se), sd(runs$within_rate), tolerance = 0.15)
+
+  steady <- fit(function() sample(rgamma(n, 5, 20) * seq(1, 1.5, length.out = n)))
+  drifting <- fit(function() rgamma(n, 5, 20) * seq(1, 1.5, length.out = n))
+  expect_equal(mean(drifting$within_rate_se), mean(steady$within_rate_se), tolerance = 0.1)
+})

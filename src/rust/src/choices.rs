@@ -14,6 +14,8 @@ use crate::records::Records;
 use crate::reports;
 use crate::table::{doubles, Column, Table};
 
+/// Rows of one piece share the work of equal times. Larger pieces would outgrow the cache.
+const ROWS_PER_PIECE: usize = 8192;
 /// The most times on one curve that a thread takes at once.
 const TIMES_PER_JOB: usize = 1024;
 
@@ -174,22 +176,28 @@ fn rs_choice_curves(
     let (task, states, rows) = (Task::new(&task), reports::states(&states), Rows::new(&rows));
     let repeats = states.len() / records.count().max(1);
     let table = Table::new(repeats * rows.count(), ["probability", "midpoint"].map(Column::Double));
-    let evaluate = |record: usize| {
-        let own = || records.rows(record).map(|row| (row, rows.cell(row)));
-        let distinct = timing::tally(own().map(|(_, cell)| Cell { trials: 1.0, ..cell }));
+    let evaluate = |record: usize, piece: &[usize]| {
+        let distinct =
+            timing::tally(piece.iter().map(|&row| Cell { trials: 1.0, ..rows.cell(row) }));
         for repeat in 0..repeats {
             let curve = record * repeats + repeat;
             let state = states[curve].try_into().map(State);
             let model = task.model(models[curve] as usize - 1);
             let values = state.map_or(Vec::new(), |state| on_curves(state, &*model, &distinct));
-            own().take_while(|_| !interrupt::requested()).for_each(|(row, cell)| {
-                let found = timing::position(&distinct, &cell).and_then(|at| values.get(at));
-                table.set(repeat * rows.count() + row, *found.unwrap_or(&[f64::NAN; 2]));
-            });
+            for &row in piece {
+                let found = timing::position(&distinct, &rows.cell(row));
+                let values = found.and_then(|at| values.get(at)).unwrap_or(&[f64::NAN; 2]);
+                table.set(repeat * rows.count() + row, *values);
+            }
         }
     };
+    let job = |record: usize| {
+        let own: Vec<usize> = records.rows(record).collect();
+        let pieces = own.chunks(ROWS_PER_PIECE).take_while(|_| !interrupt::requested());
+        pieces.for_each(|piece| evaluate(record, piece));
+    };
     let work = (20 * states.len() + table.rows()) as f64 * task.cost();
-    batch.map(records.count(), work, evaluate).map(|_| table.into_list()).into()
+    batch.map(records.count(), work, job).map(|_| table.into_list()).into()
 }
 
 /// The probability and the midpoint at each of these sorted cells.

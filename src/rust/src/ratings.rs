@@ -7,6 +7,7 @@ use crate::batch::{Batch, Empty};
 use crate::choices::{encoding, fits_to_r, Rows};
 use crate::fields::{recycled, Fields};
 use crate::records::Records;
+use crate::reports;
 use crate::table::Column::{Double, Integer};
 use crate::table::Table;
 
@@ -80,22 +81,25 @@ fn rs_zroc(encodings: Vec<String>, model: &[i32], points: Fields, batch: Batch) 
     batch.fill(table, work, tangent).into()
 }
 
-/// The probability of a percept between two criteria, given in seconds, for all rows under the
-/// first of `encodings` and then under the next. NaN is an open end.
+/// `rows` has each rating (as `first`) and its `time`, recycled over the `row`s of the fit's
+/// estimates. Those take the `encodings` in turn.
 #[extendr]
 fn rs_rating_probabilities(
     encodings: Vec<String>,
-    ratings: Fields,
+    states: Fields,
+    rows: Fields,
     batch: Batch,
 ) -> Nullable<List> {
-    let [noise, duration, lower, upper] =
-        ["noise", "duration", "lower", "upper"].map(|name| ratings.doubles(name));
-    let probability = |i: usize| {
-        let (encoding, time) = (encoding(&encodings[i / duration.len()]), recycled(duration, i));
-        [zroc::rating_probability(encoding, noise[i], time, [lower[i], upper[i]])]
+    let encodings: Vec<_> = encodings.iter().map(|name| encoding(name)).collect();
+    let (states, fits) = (reports::states(&states), rows.integers("row"));
+    let [time, rating] = ["time", "first"].map(|name| rows.doubles(name));
+    let probability = |row: usize| {
+        let fit = fits[row] as usize - 1;
+        let [time, rating] = [time, rating].map(|column| recycled(column, row));
+        [zroc::rating_probability(recycled(&encodings, fit), states[fit], time, rating)]
     };
-    let table = Table::new(noise.len(), [Double("probability")]);
-    batch.fill(table, 0.1 * noise.len() as f64, probability).into()
+    let table = Table::new(fits.len(), [Double("probability")]);
+    batch.fill(table, 0.1 * fits.len() as f64, probability).into()
 }
 
 extendr_module! {

@@ -1,6 +1,6 @@
 //! What fitting one model to one record yields, in the shape that every `fit_*()` returns.
 
-use crate::status::Status;
+use crate::status::{Doubt, Status};
 
 /// A row of `tidy()`.
 #[derive(Clone, Debug)]
@@ -42,14 +42,13 @@ pub struct Report {
 
 impl Report {
     /// A record without estimates.
-    pub fn failed(status: Status, message: &'static str) -> Self {
+    pub fn failed((status, message): Doubt) -> Self {
         Report { status, message, ..Report::default() }
     }
 
     /// Marks a doubtful fit, which keeps its estimates.
-    pub fn flag(&mut self, status: Status, message: &'static str) {
-        self.status = status;
-        self.message = message;
+    pub fn flag(&mut self, doubt: Doubt) {
+        (self.status, self.message) = doubt;
     }
 
     pub fn estimate(&self, name: &str) -> f64 {

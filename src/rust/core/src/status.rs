@@ -16,6 +16,9 @@ pub enum Status {
     NotIdentified,
 }
 
+/// A status other than `Ok`, and why, as a sentence for the user.
+pub type Doubt = (Status, &'static str);
+
 impl Status {
     pub fn name(self) -> &'static str {
         match self {

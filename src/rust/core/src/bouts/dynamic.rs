@@ -3,13 +3,14 @@
 use rand::Rng;
 
 use super::division::{Class, Division};
+use super::likelihood::prepare;
 use super::model::BoutModel;
 use super::pause_curve::PauseCurve;
-use super::summary::{model_summary, Summary, LEAST_SEPARATION};
+use super::summary::{model_summary, Summary, LEAST_SEPARATION, NOT_SEPARATED, NO_BOUTS};
 use crate::clock::Intervals;
 use crate::interrupt;
 use crate::mixture::dynamic::{self, fit_variants, unfit_for, Dynamic, Solution, Variant, Wait};
-use crate::mixture::{self, Component, Family, Mixture, Refractory, Sample, Search};
+use crate::mixture::{self, Component, Family, Mixture, Refractory};
 use crate::report::{Parameter, Report};
 use crate::simulate::Events;
 use crate::status::Status;
@@ -32,13 +33,9 @@ impl DynamicMethod {
     pub(super) fn fit(&self, intervals: Intervals) -> Report {
         let (unit, tick) = (intervals.unit, intervals.tick().unwrap_or(0.0));
         let mut waits = waits(&intervals);
-        let refractory = match self.refractory {
-            Refractory::Fixed(seconds) => Refractory::Fixed(seconds / unit),
-            estimated => estimated,
-        };
-        let Some(search) = Search::new(Sample::new(intervals), refractory) else {
-            let message = "Most intervals are shorter than the refractory period.";
-            return Report::failed(Status::TooFewEvents, message);
+        let search = match prepare(intervals, self.refractory) {
+            Ok(search) => search,
+            Err(doubt) => return Report::failed(doubt),
         };
         let still = mixture::fit(&search, &[Family::Exponential; 2]);
         let shortest = search.exact.range.0 * unit;
@@ -67,10 +64,7 @@ impl DynamicMethod {
         // BIC, as a component that can come and go finds too much in noise for AIC.
         let penalty = 0.5 * added.max(1.0) * search.size().ln();
         if solutions[0].log_lik - solutions[1].log_lik <= penalty {
-            report.flag(
-                Status::NoBouts,
-                "A single process describes the intervals as well as bouts do.",
-            );
+            report.flag(NO_BOUTS);
             report.state.clear();
         } else {
             self.describe(&solutions[0], &sample, &still.mixture.scaled(unit), &mut report);
@@ -108,8 +102,7 @@ impl DynamicMethod {
         let (short, long) = overall.mixture.components.split_at(PARTS);
         let overlaps = Class::new(short).separation(Class::new(long)) < LEAST_SEPARATION;
         if overlaps && report.status == Status::Ok {
-            let message = "Intervals within bouts and pauses overlap too much to tell apart.";
-            report.flag(Status::NotSeparated, message);
+            report.flag(NOT_SEPARATED);
         }
         let last_onset = sample.waits[sample.waits.len() - 1].onset;
         report.state =

@@ -2,6 +2,7 @@
 
 use super::division::Division;
 use super::model::BoutModel;
+use super::moments::Moments;
 use super::summary::Summary;
 use crate::changepoint;
 use crate::clock::Intervals;
@@ -11,10 +12,10 @@ use crate::status::Status;
 
 pub(super) fn by_change_points(intervals: &Intervals, criterion: f64) -> Report {
     let Some(pauses) = change_point_pauses(intervals, criterion) else {
-        return Report::failed(
+        return Report::failed((
             Status::NoBouts,
             "The change points don't divide the record into fast and slow segments.",
-        );
+        ));
     };
     summarise(intervals.lengths.iter().copied().zip(pauses), intervals.unit, f64::NAN)
 }
@@ -68,50 +69,16 @@ pub(super) fn threshold_pauses(
     pauses
 }
 
-/// The count, sum and sum of squares of one class of intervals.
-#[derive(Clone, Copy, Default)]
-struct Moments([f64; 3]);
-
-impl Moments {
-    fn count(self) -> f64 {
-        self.0[0]
-    }
-
-    fn mean(self) -> f64 {
-        self.0[1] / self.count()
-    }
-
-    /// The coefficient of variation; for a single interval, an exponential's.
-    fn variation(self) -> f64 {
-        let squares = (self.0[2] / self.mean().powi(2) - self.count()).max(0.0);
-        if self.count() > 1.0 {
-            (squares / (self.count() - 1.0)).sqrt()
-        } else {
-            1.0
-        }
-    }
-}
-
 /// Standard errors take the labels as given. For simulation, the stored model is a gamma per class
 /// with that class's mean and variance.
 fn summarise(labelled: impl Iterator<Item = (f64, bool)>, unit: f64, criterion: f64) -> Report {
-    let mut classes = [Moments::default(); 2];
-    for (length, pause) in labelled {
-        let pause = f64::from(pause);
-        for (class, member) in classes.iter_mut().zip([1.0 - pause, pause]) {
-            class.0 = [
-                class.0[0] + member,
-                class.0[1] + member * length,
-                class.0[2] + member * length * length,
-            ];
-        }
-    }
+    let classes = Moments::by_class(labelled);
     let [within, pause] = classes;
-    let total = within.count() + pause.count();
-    let p_end = pause.count() / total;
+    let total = within.count + pause.count;
+    let p_end = pause.count / total;
     let rate =
         |class: Moments| if class.mean() > 0.0 { 1.0 / (class.mean() * unit) } else { f64::NAN };
-    let error = |class: Moments| rate(class) * class.variation() / class.count().sqrt();
+    let error = |class: Moments| rate(class) * class.variation() / class.count.sqrt();
     let estimates =
         Summary { within_rate: rate(within), initiation_rate: rate(pause), p_end, criterion };
     let errors = Summary {
@@ -122,18 +89,18 @@ fn summarise(labelled: impl Iterator<Item = (f64, bool)>, unit: f64, criterion: 
     };
     let gamma = |class: Moments| Component {
         family: Family::Gamma,
-        weight: class.count() / total,
+        weight: class.count / total,
         location: (class.mean().max(1e-9) * unit).ln(),
         spread: class.variation().max(0.01),
     };
     let mixture = Mixture::new(classes.map(gamma).to_vec());
     let state = BoutModel { division: Division::after(1, &mixture), mixture, criterion }.to_state();
     if estimates.within_rate.is_nan() || estimates.initiation_rate.is_nan() {
-        let message = match pause.count() == 0.0 {
+        let message = match pause.count == 0.0 {
             true => "No interval is a pause.",
             false => "No interval that the clock can resolve is within a bout.",
         };
-        return Report { state, ..Report::failed(Status::NoBouts, message) };
+        return Report { state, ..Report::failed((Status::NoBouts, message)) };
     }
     let parameters = vec![
         Parameter::new("within_rate", estimates.within_rate, errors.within_rate),

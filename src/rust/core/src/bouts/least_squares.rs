@@ -47,10 +47,10 @@ impl LeastSquares {
             Curve::Frequency { bin_width } => (Points::frequency(&sample, bin_width / unit), 0.0),
         };
         if points.length.len() <= 2 * self.components {
-            return Report::failed(
+            return Report::failed((
                 Status::TooFewEvents,
                 "The curve has too few distinct points for the model.",
-            );
+            ));
         }
         let search =
             Search::new(sample, Refractory::Fixed(shift)).expect("no length is below the shift");
@@ -63,10 +63,10 @@ impl LeastSquares {
 
         let (mixture, optimum) = points.best_from(&starts);
         if !optimum.converged {
-            return Report::failed(
+            return Report::failed((
                 Status::NotConverged,
                 "The search for the least squares didn't settle.",
-            );
+            ));
         }
         let mixture = Mixture { shift, ..mixture };
         let sandwich = Sandwich::new(&points, &optimum);

@@ -4,7 +4,7 @@ use super::summary::{Fitted, Rule};
 use crate::clock::Intervals;
 use crate::mixture::{self, Family, Fit, Refractory, Sample, Search};
 use crate::report::{Likelihood, Report};
-use crate::status::Status;
+use crate::status::{Doubt, Status};
 
 #[derive(Clone, Debug)]
 pub struct MaximumLikelihood {
@@ -19,15 +19,9 @@ pub struct MaximumLikelihood {
 impl MaximumLikelihood {
     pub(super) fn fit(&self, intervals: Intervals) -> Report {
         let unit = intervals.unit;
-        let refractory = match self.refractory {
-            Refractory::Fixed(seconds) => Refractory::Fixed(seconds / unit),
-            estimated => estimated,
-        };
-        let Some(search) = Search::new(Sample::new(intervals), refractory) else {
-            return Report::failed(
-                Status::TooFewEvents,
-                "Most intervals are shorter than the refractory period.",
-            );
+        let search = match prepare(intervals, self.refractory) {
+            Ok(search) => search,
+            Err(doubt) => return Report::failed(doubt),
         };
         let fit = mixture::fit(&search, &self.families);
         let has_bouts = self.families.len() > 1 && beats_one_component(&search, &fit);
@@ -37,14 +31,24 @@ impl MaximumLikelihood {
             }
             let mut report = fitted.report(self.within, self.rule);
             if report.status == Status::Ok && fit.optimum.held.contains(&true) {
-                report.flag(
+                report.flag((
                     Status::AtBound,
                     "A component is as narrow, as wide, as short or as rare as is allowed.",
-                );
+                ));
             }
             report
         })
     }
+}
+
+/// A record ready to fit after a refractory period, which if fixed is in seconds.
+pub(super) fn prepare(intervals: Intervals, refractory: Refractory) -> Result<Search, Doubt> {
+    let refractory = match refractory {
+        Refractory::Fixed(seconds) => Refractory::Fixed(seconds / intervals.unit),
+        estimated => estimated,
+    };
+    let message = "Most intervals are shorter than the refractory period.";
+    Search::new(Sample::new(intervals), refractory).ok_or((Status::TooFewEvents, message))
 }
 
 /// Adds the likelihood to what `describe` makes of a converged fit.
@@ -55,10 +59,10 @@ pub(super) fn report_fit(
     describe: impl FnOnce(&Fitted) -> Report,
 ) -> Report {
     if !fit.optimum.converged {
-        return Report::failed(
+        return Report::failed((
             Status::NotConverged,
             "The search for the maximum likelihood didn't settle.",
-        );
+        ));
     }
     let covariance = fit.optimum.covariance();
     let standard_error = |gradient: &[f64]| {

@@ -8,6 +8,7 @@ mod labels;
 mod least_squares;
 mod likelihood;
 mod model;
+mod moments;
 mod pause_curve;
 mod sequence;
 mod summary;
@@ -63,10 +64,10 @@ impl Method {
             Method::MaximumLikelihood(method) => method.fit(intervals),
             Method::Dynamic(method) => method.fit(intervals),
             Method::Adaptive(Some(structure)) => structure.fit(intervals),
-            Method::Adaptive(None) => Report::failed(
+            Method::Adaptive(None) => Report::failed((
                 Status::TooFewEvents,
                 "The study has too few intervals to choose a model.",
-            ),
+            )),
         });
         summary::add_record_columns(&mut report, events, count, overall_rate, tick);
         report
@@ -75,11 +76,11 @@ impl Method {
     fn refusal(&self, intervals: &Intervals) -> Option<Report> {
         let count = intervals.lengths.len();
         if count == 0 {
-            Some(Report::failed(Status::TooFewEvents, "The record has no intervals."))
+            Some(Report::failed((Status::TooFewEvents, "The record has no intervals.")))
         } else if count < LEAST_INTERVALS && !matches!(self, Method::Threshold { .. }) {
-            Some(Report::failed(Status::TooFewEvents, "The method needs at least 10 intervals."))
+            Some(Report::failed((Status::TooFewEvents, "The method needs at least 10 intervals.")))
         } else if count > 1 && intervals.all_equal() {
-            Some(Report::failed(Status::NoVariation, "All intervals have the same length."))
+            Some(Report::failed((Status::NoVariation, "All intervals have the same length.")))
         } else {
             None
         }

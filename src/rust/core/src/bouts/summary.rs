@@ -6,7 +6,7 @@ use super::pause_curve::{Odds, PauseCurve};
 use crate::mixture::{Component, Mixture};
 use crate::optimise::gradients;
 use crate::report::{Parameter, Report};
-use crate::status::Status;
+use crate::status::{Doubt, Status};
 
 pub const COLUMNS: [&str; 15] = [
     "n_events",
@@ -31,6 +31,11 @@ pub const GEOMETRIC_COLUMNS: [&str; 2] = ["within_rate_geometric", "initiation_r
 
 /// Classes whose mean log lengths are closer than their own spread aren't bouts and pauses.
 pub(super) const LEAST_SEPARATION: f64 = 1.0;
+
+pub(super) const NO_BOUTS: Doubt =
+    (Status::NoBouts, "A single process describes the intervals as well as bouts do.");
+pub(super) const NOT_SEPARATED: Doubt =
+    (Status::NotSeparated, "Intervals within bouts and pauses overlap too much to tell apart.");
 
 /// A method's estimates, or their standard errors.
 #[derive(Clone, Copy, Debug)]
@@ -152,8 +157,7 @@ impl Fitted<'_> {
     }
 
     pub fn no_bouts(&self) -> Report {
-        let message = "A single process describes the intervals as well as bouts do.";
-        Report { status: Status::NoBouts, message, ..self.parameters() }
+        Report { status: NO_BOUTS.0, message: NO_BOUTS.1, ..self.parameters() }
     }
 
     /// The criterion in seconds and its standard error, from where the odds cross. A division of
@@ -217,10 +221,7 @@ impl Fitted<'_> {
         let mut report =
             Report { estimates: estimates.columns(errors), state, ..self.parameters() };
         if !separated || estimates.criterion.is_nan() {
-            report.flag(
-                Status::NotSeparated,
-                "Intervals within bouts and pauses overlap too much to tell apart.",
-            );
+            report.flag(NOT_SEPARATED);
         }
         report
     }

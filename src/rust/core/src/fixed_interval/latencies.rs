@@ -59,9 +59,9 @@ pub fn fit(
         let mut report = match &record {
             _ if Some(model) > largest => {
                 let message = "There are fewer than two complete latencies per parameter.";
-                Report::failed(Status::TooFewEvents, message)
+                Report::failed((Status::TooFewEvents, message))
             }
-            None => Report::failed(Status::NoVariation, "All the latencies are the same."),
+            None => Report::failed((Status::NoVariation, "All the latencies are the same.")),
             Some(record) => record.report(model, counts[0]),
         };
         report.estimates.extend([("n_trials", counts[0]), ("n_censored", counts[1])]);
@@ -132,7 +132,10 @@ impl Record {
     fn report(&self, model: Model, observations: f64) -> Report {
         let Fit { mixture, optimum } = &self.fits[model as usize];
         if !optimum.converged {
-            return Report::failed(Status::NotConverged, "No maximum of the likelihood was found.");
+            return Report::failed((
+                Status::NotConverged,
+                "No maximum of the likelihood was found.",
+            ));
         }
         let quantities = |point: &[f64]| quantities(&mixture.at(point).scaled(self.unit));
         let errors = optimum.covariance().map(|c| c.standard_errors(&optimum.point, quantities));
@@ -156,10 +159,13 @@ impl Record {
         // A shape of 1 is an ordinary estimate.
         let mut held = optimum.point.iter().zip(&optimum.held).filter(|(_, &held)| held);
         if model == Model::Mixture && values[0].min(1.0 - values[0]) * observations < LEAST_SHARE {
-            report
-                .flag(Status::AtBound, "One component has vanished: a simpler model fits as well.");
+            report.flag((
+                Status::AtBound,
+                "One component has vanished: a simpler model fits as well.",
+            ));
         } else if held.any(|(&value, _)| value != WIDEST_SPREAD.ln()) {
-            report.flag(Status::AtBound, "A component is as narrow, short or long as is allowed.");
+            report
+                .flag((Status::AtBound, "A component is as narrow, short or long as is allowed."));
         }
         report
     }

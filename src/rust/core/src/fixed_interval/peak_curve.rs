@@ -44,9 +44,9 @@ pub fn fit(mut responses: Vec<(i32, f64)>, duration: f64, bin_width: f64) -> Rep
     let middles: Vec<f64> = (0..bins.count).map(|bin| bins.middle(bin)).collect();
     let highest = rates.iter().copied().fold(0.0, f64::max);
     let mut report = if count < LEAST_RESPONSES || bins.count <= SIZE + 1 {
-        Report::failed(Status::TooFewEvents, "A curve needs ten responses and seven bins.")
+        Report::failed((Status::TooFewEvents, "A curve needs ten responses and seven bins."))
     } else if rates.iter().all(|&rate| rate > highest * (1.0 - 1e-9)) {
-        Report::failed(Status::NoVariation, "The rate is the same in every bin.")
+        Report::failed((Status::NoVariation, "The rate is the same in every bin."))
     } else {
         let curve = Curve {
             times: middles.iter().map(|middle| middle / duration).collect(),
@@ -95,7 +95,7 @@ impl Curve {
         };
         let best = starts.map(climb).max_by(|a, b| a.value.total_cmp(&b.value));
         let Some(best) = best.filter(|best| best.value.is_finite()) else {
-            return Report::failed(Status::NotConverged, "No curve was found.");
+            return Report::failed((Status::NotConverged, "No curve was found."));
         };
         let quantities = |point: &[f64]| {
             let (time, spread) = (point[CENTRE] * duration, point[LOG_SPREAD].exp() * duration);
@@ -118,7 +118,7 @@ impl Curve {
         let squares: Vec<f64> = self.rates.iter().map(|rate| (rate - mean).powi(2)).collect();
         report.estimates.push(("r_squared", 1.0 + 2.0 * best.value / dot(&squares, &self.weights)));
         if best.held.contains(&true) || !best.converged {
-            report.flag(Status::AtBound, "The rates have no clear peak within the trial.");
+            report.flag((Status::AtBound, "The rates have no clear peak within the trial."));
         }
         report
     }

@@ -86,9 +86,9 @@ fn analyse(
     let mut times: Vec<f64> = times.iter().copied().filter(|&t| is_within(t, duration)).collect();
     times.sort_unstable_by(f64::total_cmp);
     let mut report = if times.len() < LEAST_RESPONSES {
-        Report::failed(Status::TooFewEvents, "The trial has fewer than four responses.")
+        Report::failed((Status::TooFewEvents, "The trial has fewer than four responses."))
     } else if times[0] == times[times.len() - 1] {
-        Report::failed(Status::NoVariation, "All the responses have the same time.")
+        Report::failed((Status::NoVariation, "All the responses have the same time."))
     } else {
         let overall = times.len() as f64 / duration;
         let estimates = measure(&times, &|index| index as f64 - overall * times[index]);

@@ -34,25 +34,28 @@ impl Cell {
     }
 }
 
-fn key(cell: &Cell) -> [f64; 3] {
-    [cell.setting[0], cell.setting[1], cell.time]
+/// None of these is negative, so their bits sort as they do, and faster. Adding 0 turns −0 into 0.
+fn key(cell: &Cell) -> (u64, u64, u64) {
+    [cell.setting[0], cell.setting[1], cell.time].map(|x| (x + 0.0).to_bits()).into()
 }
 
 /// One cell per condition, sorted by setting and time. Rows with a NaN or no trials are left out.
 pub fn tally(rows: impl Iterator<Item = Cell>) -> Vec<Cell> {
     /// A design usually has few conditions, and finding a row's among them beats sorting the rows.
     const SEARCHED: usize = 32;
-    let usable =
-        |row: &Cell| row.trials > 0.0 && !(key(row).iter().sum::<f64>() + row.yes).is_nan();
+    let usable = |row: &Cell| {
+        row.trials > 0.0 && !(row.setting[0] + row.setting[1] + row.time + row.yes).is_nan()
+    };
     let mut cells: Vec<Cell> = Vec::new();
     for row in rows.filter(usable) {
-        let mut searched = cells.iter_mut().take(SEARCHED);
+        let searched = if cells.len() <= SEARCHED { cells.len() } else { 0 };
+        let mut searched = cells[..searched].iter_mut();
         match searched.find(|cell| cell.time == row.time && cell.setting == row.setting) {
             Some(cell) => cell.absorb(&row),
             None => cells.push(row),
         }
     }
-    cells.sort_unstable_by(|a, b| key(a).partial_cmp(&key(b)).expect("no key is NaN"));
+    cells.sort_unstable_by_key(key);
     cells.dedup_by(|next, kept| {
         let same = key(next) == key(kept);
         if same {
@@ -65,8 +68,7 @@ pub fn tally(rows: impl Iterator<Item = Cell>) -> Vec<Cell> {
 
 /// Where a row's condition lies among tallied cells.
 pub fn position(cells: &[Cell], row: &Cell) -> Option<usize> {
-    let at = cells.partition_point(|cell| key(cell) < key(row));
-    cells.get(at).filter(|cell| key(cell) == key(row)).map(|_| at)
+    cells.binary_search_by_key(&key(row), key).ok()
 }
 
 pub fn by_setting(cells: &[Cell]) -> impl Iterator<Item = &[Cell]> {

@@ -4,11 +4,11 @@ use super::cells::{by_setting, pooled, separated, Cell};
 use super::likelihood::{Binomial, Lapses, SIZE};
 use super::model::Model;
 use super::outcome::{
-    describe, with_trials, Doubt, FLAT, NO_MAXIMUM, NO_TRIALS, ONE_RESPONSE, ONE_TIME, STEP,
+    describe, with_trials, FLAT, NO_MAXIMUM, NO_TRIALS, ONE_RESPONSE, ONE_TIME, STEP,
 };
 use crate::optimise::{maximise, Optimum};
 use crate::report::{Likelihood, Report};
-use crate::status::Status;
+use crate::status::{Doubt, Status};
 
 pub(super) const TOLERANCE: f64 = 1e-11;
 /// Half the 95th percentile of χ² with one degree of freedom.
@@ -71,7 +71,7 @@ fn try_fit(
     }
     let mut report = describe(&objective, &optimum, weights == Weights::Trials);
     if flat {
-        report.flag(FLAT.0, FLAT.1);
+        report.flag(FLAT);
     }
     if weights == Weights::Trials {
         let (log_lik, observations) = (optimum.value, pooled(cells).trials as usize);

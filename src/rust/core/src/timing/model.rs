@@ -4,7 +4,7 @@ use super::cells::{Cell, Setting};
 use super::curve::Curve;
 use super::dual::Dual;
 use super::percept::Encoding;
-use crate::status::Status;
+use crate::status::{Doubt, Status};
 
 /// `[noise, memory noise, log bias]`, or `[intercept, slope, 0]` for a descriptive curve.
 pub type Parameters = [Dual; 3];
@@ -50,7 +50,7 @@ pub struct Description {
     pub terms: Vec<Quantity>,
     /// What follows from them, such as the bisection point.
     pub summaries: Vec<Quantity>,
-    pub doubt: Option<(Status, &'static str)>,
+    pub doubt: Option<Doubt>,
 }
 
 impl Description {

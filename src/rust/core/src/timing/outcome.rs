@@ -3,12 +3,11 @@
 use super::likelihood::{Binomial, Lapses, SIZE};
 use crate::optimise::Optimum;
 use crate::report::{Parameter, Report};
-use crate::status::Status;
+use crate::status::{Doubt, Status};
 
 /// A spread whose standard error is this many times its size has an interval 2,500-fold wide.
 const LOOSEST_SPREAD: f64 = 2.0;
 
-pub type Doubt = (Status, &'static str);
 pub const NO_TRIALS: Doubt = (Status::TooFewEvents, "There are no complete trials.");
 pub const ONE_TIME: Doubt = (Status::NoVariation, "Only one duration was tested.");
 pub const ONE_RESPONSE: Doubt = (Status::NoVariation, "All responses are the same.");
@@ -21,7 +20,7 @@ pub const NO_MAXIMUM: Doubt = (Status::NotConverged, "No maximum was found.");
 
 /// A record's count of trials is reported whether or not it could be fitted.
 pub fn with_trials(fitted: Result<Report, Doubt>, trials: f64) -> Report {
-    let mut report = fitted.unwrap_or_else(|(status, message)| Report::failed(status, message));
+    let mut report = fitted.unwrap_or_else(Report::failed);
     report.estimates.push(("n_trials", trials));
     report
 }
@@ -67,10 +66,10 @@ pub fn describe(objective: &Binomial, optimum: &Optimum, has_errors: bool) -> Re
     let at_bound = |index: usize| {
         objective.is_free(index) && optimum.held[index] && (index < 3 || optimum.point[index] > 0.0)
     };
-    if let Some((status, message)) = description.doubt {
-        report.flag(status, message);
+    if let Some(doubt) = description.doubt {
+        report.flag(doubt);
     } else if (0..SIZE).any(at_bound) || report.estimate("bias").is_infinite() {
-        report.flag(AT_BOUND.0, AT_BOUND.1);
+        report.flag(AT_BOUND);
     } else if has_errors {
         flag_if_loose(&mut report);
     }
@@ -86,6 +85,6 @@ pub fn flag_if_loose(report: &mut Report) {
     if spreads.into_iter().any(loose)
         || report.parameters.iter().all(|term| term.std_error.is_nan())
     {
-        report.flag(Status::NotIdentified, "The data can't pin down how steep the curve is.");
+        report.flag((Status::NotIdentified, "The data can't pin down how steep the curve is."));
     }
 }

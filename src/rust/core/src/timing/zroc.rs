@@ -7,14 +7,14 @@ use super::fit::{LEAST_GAIN_OVER_FLAT, TOLERANCE};
 use super::likelihood::LEAST_PROBABILITY;
 use super::model::LOG_NOISE_BOUNDS;
 use super::outcome::{
-    flag_if_loose, with_trials, Doubt, AT_BOUND, FLAT, NO_MAXIMUM, NO_TRIALS, ONE_RESPONSE,
-    ONE_TIME, STEP,
+    flag_if_loose, with_trials, AT_BOUND, FLAT, NO_MAXIMUM, NO_TRIALS, ONE_RESPONSE, ONE_TIME, STEP,
 };
 use super::percept::{intervals, Encoding};
 use super::ratings::Table;
 use crate::interrupt;
 use crate::optimise::{maximise, Derivatives, Objective, Optimum};
 use crate::report::{Likelihood, Parameter, Report};
+use crate::status::Doubt;
 
 /// A point of a predicted zROC curve, and the tangent there.
 pub struct Tangent {
@@ -42,20 +42,21 @@ pub fn predict(
     Tangent { criterion: duration / ratio.value, z_hit: hit.value, slope, intercept }
 }
 
-/// The probability of the rating between two criteria, which are in seconds. NaN is an open end.
-pub fn rating_probability(
-    encoding: Encoding,
-    noise: f64,
-    duration: f64,
-    criteria: [f64; 2],
-) -> f64 {
-    let [lower, upper] = criteria.map(|criterion| encoding.encode(criterion.into()).value);
-    let (lower, upper) = (lower.max(f64::NEG_INFINITY), upper.min(f64::INFINITY));
-    encoding.perceive(duration, noise).between(lower.into(), upper.into()).value
+/// The probability of a rating under a fit's `state`, or NaN if its record never gave that rating.
+pub fn rating_probability(encoding: Encoding, state: &[f64], duration: f64, rating: f64) -> f64 {
+    let Some((&noise, bands)) = state.split_first() else {
+        return f64::NAN;
+    };
+    let band = bands.windows(3).step_by(2).find(|band| band[1] == rating);
+    band.map_or(f64::NAN, |band| {
+        encoding.perceive(duration, noise).between(band[0].into(), band[2].into()).value
+    })
 }
 
 /// Fits one noise level, and a criterion between each pair of neighbouring ratings. Log encoding
 /// has equal variance and linear encoding scalar variance.
+///
+/// The report's state is the noise, then the ratings in use, each between its two encoded criteria.
 pub fn fit(encoding: Encoding, table: &Table) -> Report {
     let trials: f64 = table.rows().flat_map(|(_, counts)| counts).sum();
     with_trials(try_fit(encoding, table, trials), trials)
@@ -94,9 +95,9 @@ fn try_fit(encoding: Encoding, table: &Table, trials: f64) -> Result<Report, Dou
     report.likelihood =
         Some(Likelihood { log_lik, free_parameters, observations: trials as usize });
     if flat {
-        report.flag(FLAT.0, FLAT.1);
+        report.flag(FLAT);
     } else if optimum.held[0] {
-        report.flag(AT_BOUND.0, AT_BOUND.1);
+        report.flag(AT_BOUND);
     } else {
         flag_if_loose(&mut report);
     }
@@ -126,8 +127,13 @@ impl Ordinal<'_> {
             component: Some((self.table.ratings[index] as usize, "")),
             ..term("criterion", index, &|criterion| self.encoding.decode(criterion) * self.unit)
         });
-        let parameters = [noise].into_iter().chain(criteria).collect();
-        Report { estimates, parameters, ..Report::default() }
+        let parameters: Vec<Parameter> = [noise].into_iter().chain(criteria).collect();
+        let mut state = vec![parameters[0].estimate, f64::NEG_INFINITY, self.table.ratings[0]];
+        for (criterion, &rating) in parameters.iter().zip(&self.table.ratings).skip(1) {
+            state.extend([self.encoding.encode(criterion.estimate.into()).value, rating]);
+        }
+        state.push(f64::INFINITY);
+        Report { estimates, parameters, state, ..Report::default() }
     }
 }
 

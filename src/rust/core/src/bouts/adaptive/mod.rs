@@ -1,7 +1,7 @@
 //! The adaptive method: one structure for the study, and parameters for each record.
 //!
 //! `selection` chooses the components on a `panel` of records, `boundary` finds where pauses begin,
-//! `context` uses the order of the intervals, and `estimate` turns a record's fit into estimates.
+//! and `estimate` turns a record's fit into estimates. `context` and `runs` use the intervals' order.
 
 mod boundary;
 mod candidates;
@@ -9,6 +9,7 @@ mod context;
 mod estimate;
 mod moves;
 mod panel;
+mod runs;
 mod selection;
 mod single_process;
 
@@ -25,6 +26,7 @@ use crate::mixture::{self, Fit, Mixture, Refractory, Sample, Search};
 use crate::optimise::find_root;
 use crate::report::Report;
 use boundary::{Boundary, Profile};
+use single_process::SingleProcesses;
 
 /// Pauses less than this many times as long as intervals within bouts are one skewed process, or a
 /// rhythm with missed beats.
@@ -80,8 +82,7 @@ fn fit_from(starts: &[Mixture], search: &Search, profile: &Profile) -> Fit {
 impl Structure {
     pub(super) fn fit(&self, intervals: Intervals) -> Report {
         let unit = intervals.unit;
-        let ordered =
-            (!self.adjusted_starts.is_empty()).then(|| intervals.thinned(ENOUGH_INTERVALS));
+        let ordered = intervals.thinned(ENOUGH_INTERVALS);
         let sample = Sample::new(intervals);
         let whole = sample.compacted();
         let search = prepare(sample, self.refractory);
@@ -94,19 +95,21 @@ impl Structure {
             let mut division = Division::at(boundary.log_length, &sorted);
             let is_single = || {
                 single_process::spans_both_classes(&sorted, &division)
-                    || single_process::fits_as_well(whole, &search, &fit, self.bouts_expected)
+                    || SingleProcesses::new(whole).fit_as_well(&search, &fit, self.bouts_expected)
             };
             if boundary.depth < PLAIN_DEPTH && is_single() {
                 return fitted.no_bouts();
             }
-            let tilt = ordered.and_then(|ordered| self.tilt(ordered, boundary, &sorted, &division));
-            division.tilt = tilt.unwrap_or(0.0);
+            division.tilt = self.tilt(&ordered, boundary, &sorted, &division).unwrap_or(0.0);
 
             let (estimates, errors) = estimate::summarise(fitted, &search, &fit, &division);
             let ratio = estimates.within_rate / estimates.initiation_rate;
             if ratio.is_nan() || ratio < LEAST_PAUSE_RATIO {
                 return fitted.no_bouts();
             }
+            let criterion = estimates.criterion / unit;
+            let errors =
+                runs::widened(errors, estimates, &ordered.lengths, search.size(), criterion);
             // Exponentials are told apart by their form, without any trough.
             let is_marked = boundary.depth > LEAST_TROUGH_DEPTH
                 || ratio > CLEAR_PAUSE_RATIO
@@ -120,19 +123,22 @@ impl Structure {
     /// intervals adjusted for their neighbours.
     fn tilt(
         &self,
-        intervals: Intervals,
+        intervals: &Intervals,
         boundary: Boundary,
         mixture: &Mixture,
         division: &Division,
     ) -> Option<f64> {
-        let adjusted = context::adjust(&intervals, boundary.log_length)?.intervals;
+        if self.adjusted_starts.is_empty() {
+            return None;
+        }
+        let adjusted = context::adjust(intervals, boundary.log_length)?.intervals;
         let search = prepare(Sample::new(adjusted).compacted(), false);
         let fit = fit_from(&self.adjusted_starts, &search, &Profile::new(&search.coarse));
         let sorted = fit.optimum.converged.then(|| fit.mixture.sorted())?;
         let p_end =
             estimate::p_end(&search.coarse, &sorted, &Division::at(boundary.log_length, &sorted));
 
-        let bins = Sample::new(intervals).binned(mixture::COARSE_BITS, 0.0);
+        let bins = Sample::new(intervals.clone()).binned(mixture::COARSE_BITS, 0.0);
         let excess = |tilt: f64| {
             estimate::p_end(&bins, mixture, &Division { tilt, ..division.clone() }) - p_end
         };

@@ -26,11 +26,11 @@ pub fn unfit_for(variant: &Variant, waits: &[Wait]) -> Option<Report> {
     };
     if complete().count() < LEAST_WAITS_PER_PARAMETER * variant.free_terms().len().max(1) {
         let message = "There are fewer than three complete intervals per parameter.";
-        Some(Report::failed(Status::TooFewEvents, message))
+        Some(Report::failed((Status::TooFewEvents, message)))
     } else if !varies(|wait| wait.length) {
-        Some(Report::failed(Status::NoVariation, "All the intervals are the same."))
+        Some(Report::failed((Status::NoVariation, "All the intervals are the same.")))
     } else if !variant.is_static() && !varies(|wait| wait.onset) {
-        Some(Report::failed(Status::NoVariation, "All the intervals begin at the same time."))
+        Some(Report::failed((Status::NoVariation, "All the intervals begin at the same time.")))
     } else {
         None
     }
@@ -41,7 +41,10 @@ impl Solution {
     /// likelihood is `None`.
     pub fn report(&self, variant: &Variant, sample: &Sample) -> Report {
         if !self.converged {
-            return Report::failed(Status::NotConverged, "No maximum of the likelihood was found.");
+            return Report::failed((
+                Status::NotConverged,
+                "No maximum of the likelihood was found.",
+            ));
         }
         let terms = self.model.terms();
         let errors = self.standard_errors(variant, sample, |model| model.terms().to_vec());
@@ -60,13 +63,15 @@ impl Solution {
         };
         if self.is_at_limit(variant, sample) {
             let message = "The odds or a mean ran to a limit: one component has all but vanished.";
-            report.flag(Status::AtBound, message);
+            report.flag((Status::AtBound, message));
         } else if !variant.is_fixed(OMEGA) && self.model.omega > 0.99 * MOST_OMEGA * sample.unit {
-            report
-                .flag(Status::AtBound, "A mean rises without levelling off, so omega is unknown.");
+            report.flag((
+                Status::AtBound,
+                "A mean rises without levelling off, so omega is unknown.",
+            ));
         } else if variant.is_mixture() && self.means_cross(sample) {
             let message = "The long mean, k, falls to the short mean, c, or below it.";
-            report.flag(Status::NotSeparated, message);
+            report.flag((Status::NotSeparated, message));
         }
         report
     }
