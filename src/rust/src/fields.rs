@@ -10,6 +10,7 @@ pub struct Fields(Vec<(&'static str, Robj)>);
 impl TryFrom<&Robj> for Fields {
     type Error = Error;
 
+    #[inline(never)]
     fn try_from(list: &Robj) -> std::result::Result<Self, Error> {
         Ok(Fields(List::try_from(list)?.iter().collect()))
     }
@@ -25,6 +26,7 @@ impl Fields {
         self.0.iter().map(|(name, value)| (*name, value))
     }
 
+    #[inline(never)]
     pub fn get(&self, name: &str) -> Option<&Robj> {
         self.iter().find(|field| field.0 == name).map(|field| field.1)
     }

@@ -16,5 +16,6 @@ pub mod quadrature;
 pub mod random;
 pub mod report;
 pub mod simulate;
+mod sorting;
 pub mod status;
 pub mod timing;

@@ -5,6 +5,7 @@ use crate::mixture::{
     starts, Cells, Censoring, Component, Family, Fit, Mixture, Refractory, Sample, Search,
 };
 use crate::report::{Likelihood, Parameter, Report};
+use crate::sorting::sorted_by;
 use crate::status::Status;
 
 /// Each estimate with the name of its standard error: the model's terms, then what they imply.
@@ -107,8 +108,7 @@ impl Record {
         if largest == Model::Mixture {
             let [untimed, timed] = [0, 1].map(|model| fits[model].mixture.components[0]);
             let starts = mixture_starts(&search.coarse, timed, untimed);
-            let mut rough: Vec<Fit> = starts.iter().map(explore).collect();
-            rough.sort_by(|a, b| b.value().total_cmp(&a.value()));
+            let mut rough = sorted_by(starts.iter().map(explore), |fit| -fit.value());
             rough.dedup_by(|next, kept| kept.value() - next.value() < 0.01);
             // Binning can misrank maxima that are close.
             let close = rough.iter().take(3).filter(|fit| fit.value() > rough[0].value() - 2.0);

@@ -4,6 +4,7 @@ use super::response_function::Bins;
 use super::single_trial::is_within;
 use crate::optimise::{dot, maximise, Covariance, Derivatives, Objective};
 use crate::report::{Parameter, Report};
+use crate::sorting::sorted_by;
 use crate::status::Status;
 
 /// Each estimate with the name of its standard error.
@@ -28,8 +29,8 @@ const HEIGHT: usize = 2;
 
 /// `responses` are trial numbers with times; a trial without any has one time of NaN. The state of
 /// the report is each bin's middle, then each observed rate.
-pub fn fit(mut responses: Vec<(i32, f64)>, duration: f64, bin_width: f64) -> Report {
-    responses.sort_by_key(|response| response.0);
+pub fn fit(responses: Vec<(i32, f64)>, duration: f64, bin_width: f64) -> Report {
+    let responses = sorted_by(responses, |response| response.0.into());
     let bins = Bins::new(duration, bin_width);
     let bins_of = |trial: &[(i32, f64)]| -> Vec<usize> {
         let times = trial.iter().map(|response| response.1).filter(|&t| is_within(t, duration));

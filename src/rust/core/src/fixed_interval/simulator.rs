@@ -9,6 +9,7 @@ use super::trials::Step;
 use crate::interrupt;
 use crate::mixture::dynamic::Dynamic;
 use crate::random::Stream;
+use crate::sorting::sorted_by;
 
 /// Parameters under which the IRTs shrink to nothing would never finish a trial.
 pub const MOST_RESPONSES: u32 = 100_000;
@@ -30,7 +31,7 @@ impl Durations {
         if responses.iter().all(|response| response.1 == 0.0) {
             return Durations::Exponential(0.0);
         }
-        responses.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        let responses = sorted_by(sorted_by(responses, |pair| pair.1), |pair| pair.0);
         let begun_before = |second: f64| responses.partition_point(|response| response.0 < second);
         let pool = |second: f64| {
             let next = begun_before(second);

@@ -3,6 +3,7 @@
 
 use super::events::recorded;
 use crate::interrupt::requested;
+use crate::sorting::sorted_by;
 
 pub struct Snapshot<'a> {
     /// Without padding.
@@ -50,12 +51,8 @@ impl<'a> Snapshot<'a> {
 /// For sessions with the same subject, box, program and start: the fuller session that each is a
 /// copy of, if any. Of identical sessions the first is the original.
 pub fn originals(sessions: &[Snapshot]) -> Vec<Option<usize>> {
-    let mut fullest_first: Vec<usize> = (0..sessions.len()).collect();
-    fullest_first.sort_by(|&a, &b| {
-        let (a, b) = (&sessions[a], &sessions[b]);
-        let saved = |session: &Snapshot| session.end.max(f64::MIN);
-        (b.size.cmp(&a.size)).then(saved(b).total_cmp(&saved(a)))
-    });
+    let latest_first = sorted_by(0..sessions.len(), |&index| -sessions[index].end.max(f64::MIN));
+    let fullest_first = sorted_by(latest_first, |&index| -(sessions[index].size as f64));
     let mut originals = vec![None; sessions.len()];
     let mut kept: Vec<usize> = Vec::new();
     for index in fullest_first.into_iter().take_while(|_| !requested()) {

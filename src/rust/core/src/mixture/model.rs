@@ -3,6 +3,7 @@
 use super::density::Density;
 use super::family::{Component, Family};
 use crate::lanes::{map_all, Lanes};
+use crate::sorting::order;
 
 pub const MAX_COMPONENTS: usize = 6;
 
@@ -88,10 +89,7 @@ impl Mixture {
 
     /// The components' positions, from the shortest mean to the longest.
     pub fn order(&self) -> Vec<usize> {
-        let means: Vec<f64> = self.components.iter().map(Component::mean).collect();
-        let mut order: Vec<usize> = (0..means.len()).collect();
-        order.sort_by(|&a, &b| means[a].total_cmp(&means[b]));
-        order
+        order(&self.components.iter().map(Component::mean).collect::<Vec<f64>>())
     }
 
     pub fn sorted(&self) -> Mixture {

@@ -10,6 +10,7 @@ use super::refractory::{bounce_log_lik, Refractory};
 use super::sample::{Sample, COARSE_BITS, FINE_BITS, MANY_VALUES};
 use super::starts::starts;
 use crate::optimise::{maximise, maximise_scalar, Optimum};
+use crate::sorting::sorted_by;
 
 const ROUGH_TOLERANCE: f64 = 0.02;
 const SEARCH_TOLERANCE: f64 = 1e-3;
@@ -112,8 +113,8 @@ impl Search {
     /// The best maximum that these starts lead to, on the exact sample.
     pub fn best_from(&self, starts: &[Mixture]) -> Fit {
         let cells = self.cells();
-        let mut fits: Vec<Fit> = starts.iter().map(|start| Fit::climb(&cells, start)).collect();
-        fits.sort_by(|a, b| b.value().total_cmp(&a.value()));
+        let climbed = starts.iter().map(|start| Fit::climb(&cells, start));
+        let mut fits = sorted_by(climbed, |fit| -fit.value());
         fits.dedup_by(|next, kept| kept.value() - next.value() < 10.0 * SEARCH_TOLERANCE);
         let least = fits[0].value() - CLOSE_LOG_LIK;
         let finalists = fits.into_iter().take(MOST_FINALISTS).filter(|fit| fit.value() >= least);

@@ -1,6 +1,7 @@
 //! The records on which a study's structure is chosen.
 
 use super::super::LEAST_INTERVALS;
+use crate::sorting::sorted_by;
 
 const USUAL_SIZE: usize = 12;
 /// Short records say little each, so the panel grows until it has enough intervals.
@@ -11,8 +12,8 @@ const GREATEST_SIZE: usize = 60;
 /// to the slowest, leaving out the shortest. Their order in the study doesn't matter.
 pub fn choose_panel(records: &[(usize, f64)]) -> Vec<usize> {
     let usable = |&index: &usize| records[index].0 >= LEAST_INTERVALS;
-    let mut candidates: Vec<usize> = (0..records.len()).filter(usable).collect();
-    candidates.sort_by_key(|&index| records[index].0);
+    let mut candidates =
+        sorted_by((0..records.len()).filter(usable), |&index| records[index].0 as f64);
     let Some(&middle) = candidates.get(candidates.len() / 2) else {
         return Vec::new();
     };
@@ -21,7 +22,7 @@ pub fn choose_panel(records: &[(usize, f64)]) -> Vec<usize> {
     if candidates.len() > size {
         candidates.retain(|&index| 2 * records[index].0 >= typical);
     }
-    candidates.sort_by(|&a, &b| records[a].1.total_cmp(&records[b].1));
+    let candidates = sorted_by(candidates, |&index| records[index].1);
     let size = size.min(candidates.len());
     (0..size).map(|seat| candidates[(2 * seat + 1) * candidates.len() / (2 * size)]).collect()
 }

@@ -6,6 +6,7 @@ use super::{context, median, prepare, single_process};
 use crate::clock::Intervals;
 use crate::mixture::{Family, Mixture, Sample, Search};
 use crate::parallel;
+use crate::sorting::sorted_by;
 
 /// Order is used if neighbours explain this share of the variance within bouts.
 const LEAST_EXPLAINED: f64 = 0.15;
@@ -107,10 +108,6 @@ fn searches_of(records: &[Intervals], refractory: bool) -> Vec<Search> {
 fn ranked<'a>(plain: &'a Panel, shifted: Option<&'a Panel>) -> Vec<(&'a Panel<'a>, Candidate)> {
     let free = plain.free_families().into_iter().map(|candidate| (plain, candidate));
     let exponential = [plain].into_iter().chain(shifted).map(|panel| (panel, panel.exponentials()));
-    let mut finalists: Vec<_> = free
-        .chain(exponential)
-        .map(|(panel, candidate)| (panel, panel.finished(candidate)))
-        .collect();
-    finalists.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
-    finalists
+    let finalists = free.chain(exponential).map(|(panel, rough)| (panel, panel.finished(rough)));
+    sorted_by(finalists, |finalist| -finalist.1.score)
 }

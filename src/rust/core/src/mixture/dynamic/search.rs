@@ -6,6 +6,7 @@ use super::starts::{beside_tau, guesses, near_tau, short_mean_moving, steps};
 use super::variant::Space;
 use super::{Dynamic, Sample, Solution, Terms, Variant, TAU};
 use crate::optimise::{maximise, Optimum};
+use crate::sorting::sorted_by;
 use crate::{interrupt, parallel};
 
 /// Longer records are explored on about this many waits, and only finished on all.
@@ -40,9 +41,8 @@ impl Family<'_> {
         if !std::mem::replace(&mut self.begun[index], true) {
             let is_nested = |&inner: &usize| self.spaces[index].contains(&self.spaces[inner]);
             let inner: Vec<usize> = (0..self.spaces.len()).filter(is_nested).collect();
-            let mut nested: Vec<Solution> =
-                inner.into_iter().filter_map(|i| self.solve(i)).collect();
-            nested.sort_by(|a, b| b.log_lik.total_cmp(&a.log_lik));
+            let solved = inner.into_iter().filter_map(|inner| self.solve(inner));
+            let nested = sorted_by(solved, |solution| -solution.log_lik);
             self.solutions[index] = Some(search(&self.spaces[index], self.explored, &nested));
         }
         self.solutions[index].clone()

@@ -3,6 +3,7 @@
 use super::likelihood::pointwise;
 use super::variant::Space;
 use super::{Dynamic, Terms, ALPHA, BETA, C0, K0, OMEGA, TAU};
+use crate::sorting::sorted_by;
 
 /// The share of intervals taken as short; `gamma`, `alpha` and `beta` times the span; `omega` as
 /// a share of the way from the short mean to the long on a log scale; and the quantile of `tau`.
@@ -83,21 +84,16 @@ pub(super) fn steps(model: &Dynamic, space: &Space) -> Vec<Terms> {
     let log_liks = |terms: Terms| pointwise(&Dynamic::from_terms(terms, model.delta), space.sample);
     let before = log_liks(with(&[(rate, 0.0)]));
     let after = log_liks(with(&[(rate, 0.0), (first, level)]));
-    let mut gains: Vec<(f64, f64)> =
-        before.iter().zip(&after).map(|(before, after)| (before.0, before.1 - after.1)).collect();
-    gains.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let gains = before.iter().zip(&after).map(|(before, after)| (before.0, before.1 - after.1));
+    let gains = sorted_by(gains, |gain| gain.0);
 
     let mut total = 0.0;
-    let mut places: Vec<(f64, f64)> = gains
-        .chunk_by(|a, b| a.0 == b.0)
-        .map(|tied| {
-            total += tied.iter().map(|gain| gain.1).sum::<f64>();
-            (tied[0].0, total)
-        })
-        .collect();
-    places.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let places = gains.chunk_by(|a, b| a.0 == b.0).map(|tied| {
+        total += tied.iter().map(|gain| gain.1).sum::<f64>();
+        (tied[0].0, total)
+    });
     let mut chosen: Vec<f64> = Vec::new();
-    for (tau, _) in places {
+    for (tau, _) in sorted_by(places, |place| -place.1) {
         if chosen.len() < 4
             && chosen.iter().all(|other| (tau - other).abs() > 0.01 * space.sample.span)
         {

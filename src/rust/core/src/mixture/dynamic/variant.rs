@@ -3,6 +3,7 @@
 use super::likelihood::evaluate;
 use super::{Dynamic, Sample, Terms, ALPHA, BETA, C0, GAMMA, J0, K0, OMEGA, TAU, TERMS};
 use crate::optimise::{Derivatives, Objective};
+use crate::sorting::sorted_by;
 
 /// Limits that keep the likelihood finite: on ln `j0`, and on the log of a mean over the unit.
 pub(super) const LOG_LIMIT: f64 = 14.0;
@@ -56,9 +57,7 @@ impl Variant {
     pub fn free_terms(&self) -> Vec<usize> {
         let is_free =
             |&term: &usize| !self.is_fixed(term) && !matches!(self.rules[term].link, Link::Same(_));
-        let mut free: Vec<usize> = (0..TERMS.len()).filter(is_free).collect();
-        free.sort_by_key(|&term| self.ancestry(term).count());
-        free
+        sorted_by((0..TERMS.len()).filter(is_free), |&term| self.ancestry(term).count() as f64)
     }
 
     /// Whether it has two components, rather than one exponential under two names.
