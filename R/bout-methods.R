@@ -158,7 +158,7 @@ method_threshold <- function(criterion, min_events = 1) {
 #' @export
 print.boutwise_method <- function(x, ...) {
   if (has_choice(x)) {
-    writeLines(describe_choice(x))
+    writeLines(describe_choices(x))
     return(invisible(x))
   }
   settings <- Filter(Negate(is.null), unclass(x)[-(1:2)])

@@ -79,8 +79,9 @@ fit_bouts <- function(data = NULL, time, interval, end = NULL, by = NULL, trial,
   events <- event_table(data, quos, event, resolution, call)
   methods <- choose_structures(methods, events$table, call)
   geometric <- "log_interval" %in% vapply(methods, `[[`, "", "name")
+  behaviours <- lapply(methods, behaviour_of_records, events$table$records$keys, call)
   reports <- run_batch("Fitting bouts", function(batch) {
-    rs_fit_bouts(events$table, methods, geometric, batch)
+    rs_fit_bouts(events$table, methods, behaviours, geometric, batch)
   })
   new_fit(
     "boutwise_bouts", "Bout fit", events$table$records, reports,

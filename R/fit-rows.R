@@ -22,10 +22,7 @@ place_in_records <- function(fit, newdata, call) {
 
 # The record of each row of `data`, which has the columns of `keys`.
 match_records <- function(data, keys, arg, call) {
-  record <- rlang::try_fetch(
-    vctrs::vec_match(new_table(.subset(data, names(keys)), nrow(data)), keys),
-    vctrs_error_incompatible_type = function(cause) NA
-  )
+  record <- match_keys(data, keys)
   if (anyNA(record)) {
     abort_boutwise(c(
       "Row {which.max(is.na(record))} of {.arg {arg}} belongs to no record of the fit.",

@@ -80,9 +80,13 @@ trial_codes <- function(trial) {
   replace(as.vector(vctrs::vec_group_id(trial)), is.na(trial), NA)
 }
 
+event_columns <- function(data) {
+  names(data)[tolower(names(data)) == "event"]
+}
+
 # 0 or 1 for each row if `event` picks event types; otherwise checks that none are mixed.
 chosen_events <- function(data, event, used, records, call) {
-  candidates <- names(data)[tolower(names(data)) == "event"]
+  candidates <- event_columns(data)
   if (is.null(event)) {
     for (name in candidates[!candidates %in% used]) {
       check_one_event_type(.subset2(data, name), name, records, call)

@@ -20,12 +20,6 @@ session_times <- function(header, file, date_order, tz, call) {
   list(start = start, end = combine(end_day, end_clock))
 }
 
-# `convert(x, ...)`, computed once for each distinct value.
-for_distinct <- function(x, convert, ...) {
-  distinct <- vctrs::vec_unique(x)
-  convert(distinct, ...)[vctrs::vec_match(x, distinct)]
-}
-
 # Text that isn't three numbers gives NA. Three numbers that make no date mean a wrong order.
 read_dates <- function(text, file, date_order, call) {
   numeric <- grepl("^[0-9]{1,4}([/.-][0-9]{1,4}){2}$", text) & grepl("[1-9]", text)

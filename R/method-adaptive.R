@@ -5,10 +5,10 @@
 #' rule that depends on the time scale.
 #'
 #' @details
-#' 1. **One structure for the study.** Mixtures of two to six components of the families in
+#' 1. **One structure for each behaviour.** Mixtures of two to six components of the families in
 #'    [method_mixture()], and exponentials after a refractory period, are compared by penalised
 #'    likelihood on a panel of 12 records spread from the fastest to the slowest (up to 60 if
-#'    records are short).
+#'    records are short). All records count as one behaviour unless `behaviour` divides them.
 #' 2. **Levels.** The smoothed histogram of log intervals shows where pauses begin. Behaviour nests
 #'    (licks in bursts, bursts in meals), so there may be several such boundaries. The default is
 #'    the shortest that is well marked: one that separates the intervals, lies in a trough, and
@@ -31,15 +31,17 @@
 #'
 #' Because the structure is shared, a record's estimates depend slightly on which others are fitted
 #' with it. Pass `chosen_method(fit)` as `method` to fix the choice: each record's result is then
-#' independent of the rest. Do that for new data, and to split a study over a cluster. Fit
-#' different behaviours, such as licks and lever presses, in separate calls.
+#' independent of the rest. Do that for new data, and to split a study over a cluster.
 #'
 #' @param level A whole number: the level to report, counted from the shortest boundary. `NULL`
 #'   keeps the default, or for `chosen_method()` the one that the fit used.
+#' @param behaviour A character vector: the `by` columns that tell different behaviours apart, such
+#'   as licks and lever presses, which no one structure suits. `NULL` takes the column `event` if
+#'   it is in `by`, and `character()` takes none.
 #' @param fit The result of [fit_bouts()] with the adaptive method.
 #' @returns `method_adaptive()` and `chosen_method()` return a method for [fit_bouts()], which can
-#'   be printed and saved. `bout_levels()` returns a tibble with a row per level: the typical
-#'   `boundary` in seconds, the `share_longer` than that, and whether the fit `used` it.
+#'   be printed and saved. `bout_levels()` returns a tibble with a row per behaviour and `level`:
+#'   the typical `boundary` in seconds, the `share_longer` than that, and whether the fit `used` it.
 #' @examples
 #' # Licks in bursts, and bursts in meals.
 #' state <- sample(3, 5000, replace = TRUE, prob = c(0.9, 0.09, 0.01))
@@ -51,22 +53,28 @@
 #' meals <- fit_bouts(time = licks, method = chosen_method(fit, level = 2))
 #' estimates(meals)
 #' @export
-method_adaptive <- function(level = NULL) {
+method_adaptive <- function(level = NULL, behaviour = NULL) {
   level <- if (!is.null(level)) check_number(level, min = 1, whole = TRUE)
-  new_method("adaptive", "adaptive", level = level)
+  if (!is.null(behaviour) && !is.character(behaviour)) {
+    abort_argument(behaviour, "the names of columns", "behaviour", rlang::current_env())
+  }
+  new_method("adaptive", "adaptive", level = level, behaviour = behaviour)
 }
 
 #' @rdname method_adaptive
 #' @export
 chosen_method <- function(fit, level = NULL) {
-  method <- find_choice(fit, rlang::current_env())
-  at_level(method, level %||% method$level, rlang::current_env())
+  call <- rlang::current_env()
+  at_level(find_choice(fit, call), level, call)
 }
 
 #' @rdname method_adaptive
 #' @export
 bout_levels <- function(fit) {
-  level_table(find_choice(fit, rlang::current_env()))
+  method <- find_choice(fit, rlang::current_env())
+  tables <- lapply(method$choices, level_table)
+  behaviour <- rep(seq_along(tables), vapply(tables, nrow, 1L))
+  keyed_table(method$behaviours, behaviour, vctrs::vec_rbind(!!!tables))
 }
 
 find_choice <- function(fit, call) {
@@ -75,66 +83,113 @@ find_choice <- function(fit, call) {
     abort_boutwise("{.arg fit} has no record fitted by the adaptive method.", "argument", call)
 }
 
+# A chosen method has a table of `behaviours`, and for each an element of `choices`, which is empty
+# if none of its records could be fitted.
 has_choice <- function(method) {
-  !is.null(method[["ranking"]])
+  any(lengths(method[["choices"]]) > 0)
 }
 
-level_table <- function(method) {
-  level <- seq_along(method$centre)
+level_table <- function(choice) {
+  level <- seq_along(choice$centre)
   new_table(list(
-    level = level, boundary = method$tempo * exp(method$centre),
-    share_longer = stats::plogis(method$log_odds), used = level == method$level
+    level = level, boundary = choice$tempo * exp(as.double(choice$centre)),
+    share_longer = stats::plogis(as.double(choice$log_odds)), used = level == choice$level
   ))
 }
 
-# Completes the adaptive methods that have no structure yet. They share one choice.
+# Completes the adaptive methods that have no structure yet. Alike ones share one search.
 choose_structures <- function(methods, table, call) {
   open <- vapply(methods, function(method) method$name == "adaptive" && !has_choice(method), NA)
   if (!any(open)) {
     return(methods)
   }
-  choice <- run_batch("Choosing a model", function(batch) rs_choose_structure(table, batch))
-  if (length(choice) > 0) {
-    methods[open] <- lapply(methods[open], function(method) {
-      method[names(choice)] <- choice
-      at_level(method, method$level %||% choice$default_level, call)
+  keys <- table$records$keys
+  choose <- function(columns) {
+    behaviours <- split_records(keys, columns)
+    choices <- run_batch("Choosing a model", function(batch) {
+      rs_choose_structures(table, behaviours, batch)
     })
+    list(behaviours = behaviours$keys, choices = choices)
   }
+  found <- for_distinct(lapply(methods[open], behaviour_columns, keys, call), lapply, choose)
+  methods[open] <- Map(methods[open], found, f = function(method, found) {
+    method[names(found)] <- found
+    at_level(method, method$level, call)
+  })
   methods
 }
 
+# Those that vary, so that a method chosen on one behaviour asks nothing of later data.
+behaviour_columns <- function(method, keys, call) {
+  columns <- method[["behaviour"]] %||% event_columns(keys)
+  if (!all(columns %in% names(keys))) {
+    abort_argument(columns, "columns that are in `by`", "behaviour", call)
+  }
+  Filter(function(name) vctrs::vec_unique_count(keys[[name]]) > 1, columns)
+}
+
+# A `level` of NULL keeps each choice's own.
 at_level <- function(method, level, call) {
-  found <- length(method$centre)
+  if (is.null(level)) {
+    return(method)
+  }
   method$level <- check_number(level, min = 1, whole = TRUE, call = call)
-  if (method$level > found) {
+  chosen <- lengths(method$choices) > 0
+  found <- min(vapply(method$choices[chosen], function(choice) length(choice$centre), 1L), Inf)
+  if (level > found) {
     abort_boutwise(
       "{.arg level} is {level}, but the data show {found} level{?s}.", "argument", call
     )
   }
+  method$choices[chosen] <- lapply(method$choices[chosen], replace, "level", method$level)
   method
 }
 
-choice_notes <- function(methods) {
-  unique(unlist(lapply(Filter(has_choice, methods), describe_choice), use.names = FALSE))
+# The position of each record's behaviour among those of a chosen method, or 1 for all.
+behaviour_of_records <- function(method, keys, call) {
+  known <- method[["behaviours"]]
+  if (length(known) == 0) {
+    return(1L)
+  }
+  found <- if (all(names(known) %in% names(keys))) match_keys(keys, known) else NA
+  if (anyNA(found)) {
+    abort_boutwise(c(
+      "{.arg method} was chosen for these behaviours, and each record must be one of them:",
+      as_bullets(record_labels(known)),
+      i = "Put {.field {names(known)}} in {.arg by}, and leave out any other behaviours."
+    ), "argument", call)
+  }
+  found
 }
 
-describe_choice <- function(method) {
-  ranking <- method$ranking
+choice_notes <- function(methods) {
+  unlist(unique(lapply(unname(methods[vapply(methods, has_choice, NA)]), describe_choices)))
+}
+
+describe_choices <- function(method) {
+  named <- length(method$behaviours) > 0
+  openings <- if (named) sprintf("For %s, the", record_labels(method$behaviours)) else "The"
+  chosen <- lengths(method$choices) > 0
+  unlist(Map(describe_choice, method$choices[chosen], openings[chosen]))
+}
+
+describe_choice <- function(choice, opening) {
+  ranking <- choice$ranking
   structures <- paste0(
     vapply(ranking$families, paste, "", collapse = " + "),
     ifelse(ranking$refractory, " after a refractory period", "")
   )
   rivals <- utils::head(seq_along(structures)[-1], 2)
-  levels <- level_table(method)
+  levels <- level_table(choice)
   c(
-    paste("The adaptive method chose", structures[[1]]),
+    paste(opening, "adaptive method chose", structures[[1]]),
     sprintf(
       "  on %d record%s. Its penalised log-likelihood is higher by",
-      method$records, if (method$records == 1) "" else "s"
+      choice$records, if (choice$records == 1) "" else "s"
     ),
     sprintf("    %.1f than that of %s", ranking$shortfall[rivals], structures[rivals]),
-    if (length(method$adjusted_starts) > 0 && method$level == method$default_level) {
-      explained <- 100 * method$explained
+    if (length(choice$adjusted_starts) > 0 && choice$level == choice$default_level) {
+      explained <- 100 * choice$explained
       sprintf("  Order is used: it explains %.0f%% of the variance within bouts.", explained)
     },
     sprintf(

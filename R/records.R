@@ -73,6 +73,14 @@ record_of_rows <- function(records) {
   rep.int(record[in_table], records$run_size[in_table])
 }
 
+# The row of `keys` that each row of `data` has; NA if none, or if their types don't match.
+match_keys <- function(data, keys) {
+  rlang::try_fetch(
+    vctrs::vec_match(new_table(.subset(data, names(keys)), nrow(data)), keys),
+    vctrs_error_incompatible_type = function(cause) NA
+  )
+}
+
 # `x` as a list with an element for each of `count` records.
 split_by_record <- function(x, record, count) {
   unname(split(x, as_factor(record, as.character(seq_len(count)))))

@@ -148,7 +148,7 @@ subject_of_rows <- function(trials, keys, arg, call) {
   if (!all(names(keys) %in% names(trials))) {
     abort_boutwise("{.arg {arg}} must have the columns {.field {names(keys)}}.", "column", call)
   }
-  record <- vctrs::vec_match(new_table(.subset(trials, names(keys)), nrow(trials)), keys)
+  record <- as.integer(match_keys(trials, keys))
   absent <- tabulate(record, nrow(keys)) == 0
   if (any(absent)) {
     label <- record_labels(vctrs::vec_slice(keys, which.max(absent))) # nolint: object_usage_linter.

@@ -1,4 +1,4 @@
-# Making the tibbles that functions return.
+# Making columns, and the tibbles that functions return.
 
 # A tibble from columns of equal length, without tibble()'s checks.
 new_table <- function(columns, rows = vctrs::vec_size(columns[[1]])) {
@@ -25,4 +25,10 @@ keyed_table <- function(keys, record, columns, call = caller_env()) {
 # From integer codes, which factor() would first turn into text.
 as_factor <- function(codes, levels) {
   structure(codes, levels = levels, class = "factor")
+}
+
+# `convert(x, ...)`, computed once for each distinct value.
+for_distinct <- function(x, convert, ...) {
+  distinct <- vctrs::vec_unique(x)
+  convert(distinct, ...)[vctrs::vec_match(x, distinct)]
 }

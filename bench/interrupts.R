@@ -7,16 +7,14 @@ jobs <- source("bench/jobs.R")$value
 
 # The seconds from the start until the job ends or stops, if Ctrl-C is pressed at `moment`.
 seconds_until_free <- function(run, moment) {
-  target <- Sys.getpid()
+  running <- tempfile()
+  file.create(running)
   gc()
-  finger <- parallel::mcparallel({
-    Sys.sleep(moment)
-    tools::pskill(target, tools::SIGINT)
-  }, detached = TRUE)
+  system(sprintf("(sleep %f; [ -e '%s' ] && kill -INT %d) &", moment, running, Sys.getpid()))
   start <- Sys.time()
   tryCatch(interrupt = function(interrupt) NULL, {
     run()
-    tools::pskill(finger$pid)
+    unlink(running)
     Sys.sleep(0.001)
   })
   as.double(Sys.time() - start, units = "secs")

@@ -6,7 +6,7 @@
 \alias{bout_levels}
 \title{The adaptive bout method}
 \usage{
-method_adaptive(level = NULL)
+method_adaptive(level = NULL, behaviour = NULL)
 
 chosen_method(fit, level = NULL)
 
@@ -16,12 +16,16 @@ bout_levels(fit)
 \item{level}{A whole number: the level to report, counted from the shortest boundary. \code{NULL}
 keeps the default, or for \code{chosen_method()} the one that the fit used.}
 
+\item{behaviour}{A character vector: the \code{by} columns that tell different behaviours apart, such
+as licks and lever presses, which no one structure suits. \code{NULL} takes the column \code{event} if
+it is in \code{by}, and \code{character()} takes none.}
+
 \item{fit}{The result of \code{\link[=fit_bouts]{fit_bouts()}} with the adaptive method.}
 }
 \value{
 \code{method_adaptive()} and \code{chosen_method()} return a method for \code{\link[=fit_bouts]{fit_bouts()}}, which can
-be printed and saved. \code{bout_levels()} returns a tibble with a row per level: the typical
-\code{boundary} in seconds, the \code{share_longer} than that, and whether the fit \code{used} it.
+be printed and saved. \code{bout_levels()} returns a tibble with a row per behaviour and \code{level}:
+the typical \code{boundary} in seconds, the \code{share_longer} than that, and whether the fit \code{used} it.
 }
 \description{
 The default method of \code{\link[=fit_bouts]{fit_bouts()}}. It finds the shapes of the interval distribution and where
@@ -30,10 +34,10 @@ rule that depends on the time scale.
 }
 \details{
 \enumerate{
-\item \strong{One structure for the study.} Mixtures of two to six components of the families in
+\item \strong{One structure for each behaviour.} Mixtures of two to six components of the families in
 \code{\link[=method_mixture]{method_mixture()}}, and exponentials after a refractory period, are compared by penalised
 likelihood on a panel of 12 records spread from the fastest to the slowest (up to 60 if
-records are short).
+records are short). All records count as one behaviour unless \code{behaviour} divides them.
 \item \strong{Levels.} The smoothed histogram of log intervals shows where pauses begin. Behaviour nests
 (licks in bursts, bursts in meals), so there may be several such boundaries. The default is
 the shortest that is well marked: one that separates the intervals, lies in a trough, and
@@ -57,8 +61,7 @@ trough, and pauses are less than 5 times as long.
 
 Because the structure is shared, a record's estimates depend slightly on which others are fitted
 with it. Pass \code{chosen_method(fit)} as \code{method} to fix the choice: each record's result is then
-independent of the rest. Do that for new data, and to split a study over a cluster. Fit
-different behaviours, such as licks and lever presses, in separate calls.
+independent of the rest. Do that for new data, and to split a study over a cluster.
 }
 \examples{
 # Licks in bursts, and bursts in meals.

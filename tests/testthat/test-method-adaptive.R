@@ -127,3 +127,32 @@ test_that("intervals cover the truth when speed comes in runs, and drift doesn't
   drifting <- fit(function() rgamma(n, 5, 20) * seq(1, 1.5, length.out = n))
   expect_equal(mean(drifting$within_rate_se), mean(steady$within_rate_se), tolerance = 0.1)
 })
+
+test_that("each kind of event in `by` gets the structure that it would alone", {
+  withr::local_seed(12)
+  presses <- simulate_bouts(replicates = 3, p_end = 0.1)
+  licks <- simulate_bouts(
+    replicates = 3, within_rate = 7, initiation_rate = 0.05, family = "gamma", cv = 0.1,
+    pause_family = "lognormal", pause_cv = 2
+  )
+  fit <- function(data, ...) quietly(fit_bouts(data, time, by = c(event, replicate), ...))
+  events <- vctrs::vec_rbind(food = licks[1, ], lick = licks, press = presses, .names_to = "event")
+  alone <- lapply(split(events, events$event), function(part) estimates(fit(part)))
+  together <- fit(events)
+  expect_identical(estimates(together), vctrs::vec_rbind(!!!unname(alone)))
+  expect_equal(unique(bout_levels(together)$event), c("lick", "press"))
+  expect_output(print(together), "For event = press, the adaptive method chose exponential")
+
+  method <- chosen_method(together)
+  expect_identical(estimates(fit(events[events$event == "press", ], method = method)), alone$press)
+  expect_error(fit_bouts(presses, time, by = replicate, method = method), "event = lick")
+  expect_error(fit(transform(presses, event = "poke"), method = method), "must be one of them")
+
+  names(events)[[1]] <- "kind"
+  by_kind <- function(...) {
+    quietly(fit_bouts(events, time, by = c(kind, replicate), method = method_adaptive(...)))
+  }
+  expect_equal(estimates(by_kind(behaviour = "kind"))[-1], estimates(together)[-1])
+  expect_named(bout_levels(by_kind()), c("level", "boundary", "share_longer", "used"))
+  expect_error(by_kind(behaviour = "rat"), "`behaviour`", class = "boutwise_error_argument")
+})

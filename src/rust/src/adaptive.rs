@@ -1,4 +1,4 @@
-//! Chooses the adaptive method's structure for a study.
+//! Chooses the adaptive method's structure for each behaviour of a study.
 
 use boutwise_core::bouts::adaptive::{choose_panel, select, Level, Selection, ENOUGH_INTERVALS};
 use boutwise_core::parallel;
@@ -6,22 +6,26 @@ use extendr_api::prelude::*;
 
 use crate::batch::Batch;
 use crate::intervals::EventTable;
+use crate::records::Records;
 
-/// The settings that `method_adaptive()` leaves open; none if no record can be fitted.
+/// The settings that `method_adaptive()` leaves open, for each of the `behaviours` into which the
+/// table's records are split; none if none of its records can be fitted.
 #[extendr]
-fn rs_choose_structure(table: EventTable, batch: Batch) -> Nullable<List> {
+fn rs_choose_structures(table: EventTable, behaviours: Records, batch: Batch) -> Nullable<List> {
     let intervals = |record: usize| {
         table.with_rows(record, |rows| rows.intervals().0.thinned(ENOUGH_INTERVALS))
     };
-    let choose = || {
-        let sizes = parallel::map(table.records.count(), |record| {
-            table.with_rows(record, |rows| rows.count_and_mean())
+    let choose = |behaviour: usize| {
+        let records: Vec<usize> = behaviours.rows(behaviour).collect();
+        let sizes = parallel::map(records.len(), |index| {
+            table.with_rows(records[index], |rows| rows.count_and_mean())
         });
         let panel = choose_panel(&sizes);
-        select(parallel::map(panel.len(), |seat| intervals(panel[seat])))
+        select(parallel::map(panel.len(), |seat| intervals(records[panel[seat]])))
     };
-    let chosen = batch.run(table.work(5000.0, 0.01), choose);
-    chosen.map(|selection| selection.map_or_else(List::default, describe)).into()
+    let chosen = batch.run(table.work(5000.0, 0.01), || parallel::map(behaviours.count(), choose));
+    let to_r = |selection: Option<Selection>| selection.map_or_else(List::default, describe);
+    chosen.map(|chosen| List::from_values(chosen.into_iter().map(to_r))).into()
 }
 
 fn describe(selection: Selection) -> List {
@@ -50,6 +54,7 @@ fn describe(selection: Selection) -> List {
         log_odds = by_level(|level| level.log_odds),
         lower = by_level(|level| level.range.0),
         upper = by_level(|level| level.range.1),
+        level = default_level as f64 + 1.0,
         default_level = default_level as f64 + 1.0,
         tempo = tempo,
         records = records as i32,
@@ -63,5 +68,5 @@ fn describe(selection: Selection) -> List {
 
 extendr_module! {
     mod adaptive;
-    fn rs_choose_structure;
+    fn rs_choose_structures;
 }

@@ -8,8 +8,20 @@ use extendr_api::prelude::*;
 
 use crate::fields::Fields;
 
+/// Enough to label and predict, which need no structure of the adaptive method.
 pub fn read_method(settings: &Fields) -> Method {
     method(settings).expect("a list made by a method_*() function")
+}
+
+/// The method that fits each behaviour. Only the adaptive method tells them apart.
+pub fn read_for_fitting(settings: &Fields) -> Vec<Method> {
+    match read_method(settings) {
+        Method::Adaptive(_) => {
+            let choices = settings.list("choices");
+            Fields::each(&choices).map(|choice| Method::Adaptive(structure(&choice))).collect()
+        }
+        method => vec![method],
+    }
 }
 
 fn method(settings: &Fields) -> Option<Method> {
@@ -40,7 +52,7 @@ fn method(settings: &Fields) -> Option<Method> {
             let variants = Variant::from_numbers(rules.as_real_slice()?);
             Method::Dynamic(DynamicMethod { variants, refractory })
         }
-        "adaptive" => Method::Adaptive(structure(settings)),
+        "adaptive" => Method::Adaptive(None),
         _ => return None,
     })
 }

@@ -2,22 +2,31 @@
 
 use boutwise_core::bouts::{self, walk_bouts, BoutModel, Epoch, COLUMNS, GEOMETRIC_COLUMNS};
 use boutwise_core::events::Rows;
-use extendr_api::{prelude::*, AsTypedSlice};
+use extendr_api::prelude::*;
 
 use crate::batch::Batch;
-use crate::bout_methods::read_method;
-use crate::fields::Fields;
+use crate::bout_methods::{read_for_fitting, read_method};
+use crate::fields::{recycled, slices, Fields};
 use crate::intervals::EventTable;
 use crate::reports;
 use crate::table::Column::{Double, Integer, Logical};
 use crate::table::{doubles, Table};
 
+/// `behaviours` has, for each method, the position of each record's among its choices.
 #[extendr]
-fn rs_fit_bouts(table: EventTable, methods: List, geometric: bool, batch: Batch) -> Nullable<List> {
-    let methods: Vec<_> = Fields::each(&methods).map(|method| read_method(&method)).collect();
+fn rs_fit_bouts(
+    table: EventTable,
+    methods: List,
+    behaviours: List,
+    geometric: bool,
+    batch: Batch,
+) -> Nullable<List> {
+    let methods: Vec<_> = Fields::each(&methods).map(|method| read_for_fitting(&method)).collect();
+    let behaviours: Vec<&[i32]> = slices(&behaviours);
     let fit = |job: usize| {
-        let (intervals, events) = table.with_rows(job / methods.len(), |rows| rows.intervals());
-        methods[job % methods.len()].fit(intervals, events)
+        let (record, method) = (job / methods.len(), job % methods.len());
+        let (intervals, events) = table.with_rows(record, |rows| rows.intervals());
+        methods[method][recycled(behaviours[method], record) as usize - 1].fit(intervals, events)
     };
     let work = table.work(100.0, 0.02) * methods.len() as f64;
     let extra: &[&str] = if geometric { &GEOMETRIC_COLUMNS } else { &[] };
@@ -122,9 +131,7 @@ fn rs_predict_bouts(
     batch: Batch,
 ) -> Nullable<List> {
     let (method, states) = (read_method(&method), reports::states(&states));
-    let slice = |lengths: Robj| lengths.as_typed_slice().unwrap_or_default();
-    let given: Option<Vec<&[f64]>> =
-        lengths.into_option().map(|lengths| lengths.values().map(slice).collect());
+    let given: Option<Vec<&[f64]>> = lengths.into_option().as_ref().map(slices);
     let predict = |record: usize| match &given {
         Some(lengths) => method.predict(states[record], lengths[record]),
         None => {

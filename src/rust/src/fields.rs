@@ -76,6 +76,14 @@ impl Fields {
     }
 }
 
+/// The vectors in an unnamed list.
+pub fn slices<'a, T>(vectors: &List) -> Vec<&'a [T]>
+where
+    Robj: AsTypedSlice<'a, T>,
+{
+    vectors.values().map(|vector| vector.as_typed_slice().unwrap_or_default()).collect()
+}
+
 /// A column's value in any row, by R's rule of recycling.
 #[inline]
 pub fn recycled<T: Copy>(column: &[T], row: usize) -> T {

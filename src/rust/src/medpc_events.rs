@@ -1,10 +1,10 @@
 //! The events in MED-PC's arrays.
 
 use boutwise_core::medpc::events::{self, Clock, Coding, Event, Survey, Undecodable};
-use extendr_api::{prelude::*, AsTypedSlice};
+use extendr_api::prelude::*;
 
 use crate::batch::{Batch, Empty};
-use crate::fields::Fields;
+use crate::fields::{slices, Fields};
 use crate::table::{doubles, Column};
 
 struct Decoded {
@@ -35,10 +35,7 @@ fn rs_medpc_events(arrays: List, scheme: Fields, wanted: &[f64], batch: Batch) -
         relative: scheme.flag("relative"),
         from_first: scheme.flag("from_first"),
     };
-    let by_session = |array: Robj| -> Vec<&[f64]> {
-        let sessions = array.as_list().unwrap_or_default();
-        sessions.values().map(|values| values.as_typed_slice().unwrap_or_default()).collect()
-    };
+    let by_session = |array: Robj| slices(&array.as_list().unwrap_or_default());
     let arrays: Vec<Vec<&[f64]>> = arrays.values().map(by_session).collect();
     let values: usize = arrays.iter().flatten().map(|values| values.len()).sum();
     let is_wanted = |code: &f64| wanted.is_empty() || wanted.contains(code);
