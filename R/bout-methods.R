@@ -1,7 +1,8 @@
 #' Published bout methods
 #'
 #' Settings for the methods that Hoffman (2015) compares, for a fixed threshold, and for any mixture
-#' of your own. Pass them as `method` to [fit_bouts()]. None needs starting values.
+#' of your own. Pass them as `method` to [fit_bouts()]. None needs starting values. Their standard
+#' errors assume independent intervals; check that with `autoplot(fit, "autocorrelation")`.
 #'
 #' @section Likelihood methods:
 #' `method_log_frequency()` fits exponentials, `method_log_interval()` lognormals, and

@@ -46,3 +46,10 @@ test_that("bad durations are errors, and missing values are left out and counted
   expect_identical(which(is.na(augment(fit)$.resid)), 21:22)
   expect_identical(nrow(estimates(fit_bisection(trials[0, ], duration, long, by = long))), 0L)
 })
+
+test_that("a number from elsewhere isn't taken for a column's position", {
+  counts <- data.frame(duration = 2:5, long = c(0, 1, 2, 3), trials = 1000)
+  design <- list(trials = 3)
+  fit <- quietly(fit_bisection(counts, duration, long, trials = design$trials))
+  expect_equal(estimates(fit)$n_trials, 12)
+})

@@ -41,6 +41,17 @@ test_that("they recycle, keep NA, and stay finite in the tails and at a step", {
   expect_identical(c(rlatency(0, 1, 1, 1, 1), dirt(double(), 1, 1, 1, 2)), double())
 })
 
+test_that("the latency distribution agrees with R's over a wide range", {
+  grid <- expand.grid(x = c(0, 10^seq(-30, 6, 1.5)), shape = c(0.05, 1, 7, 400, 1e4))
+  relative_gap <- function(found, wanted) max(abs(found / wanted - 1), na.rm = TRUE)
+  with(grid, {
+    wanted <- 0.7 * pgamma(x, shape, scale = 3) + 0.3 * pexp(x, 1 / 5)
+    expect_lt(relative_gap(platency(x, 0.7, shape, 3, 5), wanted), 1e-9)
+    wanted <- 0.7 * dgamma(x, shape, scale = 3) + 0.3 * dexp(x, 1 / 5)
+    expect_lt(relative_gap(dlatency(x, 0.7, shape, 3, 5), wanted), 1e-9)
+  })
+})
+
 test_that("wrong parameters are refused by name", {
   expect_error(dlatency(1, 1.2, 1, 1, 1), "`q`", class = "boutwise_error_argument")
   expect_error(dirt(1, 1, 1, 0, 1), "`c0`", class = "boutwise_error_argument")

@@ -3,6 +3,7 @@
 use rand::Rng;
 use rand_distr::Exp1;
 use statrs::distribution::{Continuous, ContinuousCDF, Gamma};
+use statrs::function::gamma::ln_gamma;
 
 use crate::mixture::ln_add;
 
@@ -41,9 +42,13 @@ impl LatencyModel {
     }
 
     pub fn cdf(&self, x: f64) -> f64 {
-        // statrs panics if the product underflows or overflows.
-        let scaled = x * self.timed.rate();
-        let timed = if scaled.is_normal() { self.timed.cdf(x) } else { f64::from(scaled > 1.0) };
+        let (shape, scaled) = (self.timed.shape(), x.max(0.0) * self.timed.rate());
+        // statrs rounds the lower tail to 0, and panics if the product overflows.
+        let timed = match scaled {
+            ..1e-12 => (shape * scaled.ln() - ln_gamma(shape + 1.0)).exp(),
+            ..f64::INFINITY => self.timed.cdf(x),
+            _ => f64::from(x > 0.0),
+        };
         self.q * timed - (1.0 - self.q) * (-x.max(0.0) / self.k).exp_m1()
     }
 
