@@ -82,7 +82,7 @@ check_sizes <- function(arguments, call) {
 cross_times <- function(count, times, from, to, call) {
   each <- if (is.null(times)) 101 else length(times)
   check_result_size(as.double(count) * each, call)
-  curve <- rep(seq_len(count), each = each)
+  curve <- vctrs::vec_rep_each(seq_len(count), each)
   time <- if (is.null(times)) from[curve] + (to - from)[curve] * 0:100 / 100 else rep(times, count)
   list(curve = curve, time = time)
 }
@@ -97,7 +97,7 @@ predict_choices <- function(task, settings, parameters, rows, shown = list(rows$
   values <- evaluate_curves(task, states, models, as_records(rows$curve, settings), rows)
   names <- choice_tasks[[task$name]]
   names(shown)[[1]] <- names$time
-  columns <- c(vctrs::vec_slice(settings, rows$curve), shown)
+  columns <- as.list(keyed_table(settings, rows$curve, shown))
   columns[c(names$probability, names$midpoint)] <- values[c(TRUE, !is.null(names$midpoint))]
   tibble::new_tibble(columns, nrow = length(rows$curve), class = "boutwise_choice_prediction")
 }

@@ -7,7 +7,7 @@ place_in_records <- function(fit, newdata, call) {
   present <- names(keys) %in% names(newdata)
   if (!any(present)) {
     check_result_size(as.double(nrow(keys)) * nrow(newdata), call)
-    record <- rep(seq_len(nrow(keys)), each = nrow(newdata))
+    record <- vctrs::vec_rep_each(seq_len(nrow(keys)), nrow(newdata))
     columns <- as.list(vctrs::vec_rep(as_plain_table(newdata), nrow(keys)))
     return(list(data = keyed_table(keys, record, columns, call), record = record))
   }
@@ -39,9 +39,12 @@ new_column <- function(newdata, name, call) {
 
 # The row of estimates() for each `record` under `model`. The default is all of them under the first
 # model, then under the next.
-estimate_rows <- function(fit, record, model = rep(seq_len(models), each = length(record))) {
+estimate_rows <- function(fit, record, model = NULL) {
   models <- model_count(fit)
-  if (models == 1) record else (record - 1L) * models + model
+  if (models == 1) {
+    return(record)
+  }
+  (record - 1L) * models + (model %||% vctrs::vec_rep_each(seq_len(models), length(record)))
 }
 
 # `data` once per model, with `columns` in place of any of the same name.
@@ -50,8 +53,8 @@ add_model_columns <- function(fit, data, columns) {
   table <- as_plain_table(data)
   if (length(models) > 1) {
     table <- vctrs::vec_rep(table, length(models))
-    label <- rlang::set_names(list(rep(models, each = nrow(data))), paste0(".", names(fit$models)))
-    columns <- c(label, columns)
+    label <- lapply(fit$models, vctrs::vec_rep_each, nrow(data))
+    columns <- c(rlang::set_names(label, paste0(".", names(label))), columns)
   }
   new_table(c(.subset(table, !names(table) %in% names(columns)), columns), nrow(table))
 }
@@ -60,7 +63,7 @@ repeat_simulations <- function(table, nsim, call) {
   nsim <- check_number(nsim, min = 1, whole = TRUE, call = call)
   check_result_size(nsim * max(nrow(table), 1), call)
   simulated <- vctrs::vec_rep(as_plain_table(table), nsim)
-  simulated$.sim <- rep(seq_len(nsim), each = nrow(table))
+  simulated$.sim <- vctrs::vec_rep_each(seq_len(nsim), nrow(table))
   simulated
 }
 

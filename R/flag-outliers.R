@@ -16,21 +16,18 @@ flag_outliers <- function(data, value, by = NULL, iqrs = 3) {
   call <- rlang::current_env()
   value <- numeric_column(check_data_frame(data), enquo(value), "value", call)
   records <- records_by(data, enquo(by), call)
-  group <- record_of_rows(records)
-  quartiles <- grouped_quantiles(value, group, record_count(records), c(0.25, 0.75))
+  quartiles <- record_quantiles(value, records, c(0.25, 0.75))
   reach <- check_number(iqrs, min = 0) * (quartiles[[2]] - quartiles[[1]])
+  group <- record_of_rows(records)
   data$outlier <- value < (quartiles[[1]] - reach)[group] | value > (quartiles[[2]] + reach)[group]
   data
 }
 
-# One sort serves all groups: quantile() on each of 100,000 would take seconds.
-grouped_quantiles <- function(value, group, groups, probabilities) {
-  rows <- order(group, value, na.last = NA, method = "radix")
-  sizes <- tabulate(group[rows], groups)
-  first <- ifelse(sizes > 0, cumsum(sizes) - sizes + 1, NA)
-  lapply(probabilities, function(probability) {
-    place <- first + (sizes - 1) * probability
-    below <- value[rows[floor(place)]]
-    below + (place %% 1) * (value[rows[ceiling(place)]] - below)
+# For each probability, the quantile of each record.
+record_quantiles <- function(value, records, probabilities) {
+  found <- run_batch("Finding quantiles", function(batch) {
+    rs_quantiles(value, records, probabilities, batch)
   })
+  quantiles <- matrix(found$value, length(probabilities))
+  lapply(seq_along(probabilities), function(row) quantiles[row, ])
 }

@@ -86,9 +86,13 @@ interval_layers <- function(view, layers) {
     abort_argument(view$limits, "lengths of intervals, at least 0", "limits", view$call)
   }
   panel_layers(view, function(record) {
-    record$sorted <- sort(record$interval, method = "radix")
-    if (any(record$sorted > max(view$limits[1], 0))) layers(record)
+    record$sorted <- sorted_lengths(record$interval)
+    if (any(utils::tail(record$sorted, 1) > max(view$limits[1], 0))) layers(record)
   })
+}
+
+sorted_lengths <- function(lengths) {
+  run_batch("Sorting", function(batch) rs_sorted(lengths, batch))
 }
 
 fit_layers <- function(layers) {
@@ -124,7 +128,7 @@ fitted_curves <- function(record, edges, x, height, least = 1e-4) {
     component_survivors(record, edges)
   } else {
     lapply(c("Within bouts" = 0, Pauses = 1), function(pause) {
-      class <- sort(record$interval[which(record$pause == pause)], method = "radix")
+      class <- sorted_lengths(record$interval[which(record$pause == pause)])
       share_above(class, edges, record$tick) * length(class) / length(record$sorted)
     })
   }

@@ -50,11 +50,11 @@ autoplot.boutwise_recovery <- function(object, records = NULL, ...) {
 }
 
 ratio_ranges <- function(groups, ratio) {
-  group <- vctrs::vec_group_id(groups)
-  percents <- c(q5 = 5, q25 = 25, q50 = 50, q75 = 75, q95 = 95)
+  records <- split_records(groups, names(groups))
+  percents <- c(5, 25, 50, 75, 95)
   ratio[!is.finite(log(ratio))] <- NA
-  quantiles <- grouped_quantiles(ratio, group, attr(group, "n"), percents / 100)
-  new_table(c(vctrs::vec_unique(groups), quantiles))
+  quantiles <- record_quantiles(ratio, records, percents / 100)
+  new_table(c(records$keys, rlang::set_names(quantiles, paste0("q", percents))))
 }
 
 without_units <- function(labels) {

@@ -208,6 +208,9 @@ check_record_settings <- function(settings, parts, call) {
 
 # The number of events to expect if any drift had run its course towards faster responding.
 expected_events <- function(settings, parts, replicates) {
+  if (all(settings$duration == 0)) {
+    return(replicates * sum(1 + settings$n_intervals))
+  }
   of_parts <- function(name) settings[[name]][parts$structure]
   pause <- parts$pause == 1
   speed <- pmax(ifelse(pause, of_parts("initiation_drift"), of_parts("within_drift")), 1)

@@ -19,7 +19,15 @@ keyed_table <- function(keys, record, columns, call = caller_env()) {
       i = "Rename it in the data."
     ), "column", call)
   }
-  new_table(c(vctrs::vec_slice(keys, record), columns), length(record))
+  new_table(c(lapply(keys, slice_column, record), columns), length(record))
+}
+
+slice_column <- function(column, rows) {
+  # R hears Ctrl-C only in loops and when it sleeps, and a wide table would keep it waiting.
+  if (length(rows) > 1e6) {
+    Sys.sleep(0)
+  }
+  vctrs::vec_slice(column, rows)
 }
 
 # From integer codes, which factor() would first turn into text.

@@ -88,10 +88,8 @@ zroc <- function(duration, signal, encoding = "log", noise, memory_noise = 0,
   curves <- cross_times(nrow(settings), check_durations(duration, above = 0), call = call)
   z <- check_numbers(z_false_alarm, min = -5, max = 5)
   points <- cross_times(length(curves$curve), z, call = call)
-  columns <- c(
-    vctrs::vec_slice(settings, curves$curve[points$curve]),
-    list(duration = curves$time[points$curve], z_false_alarm = points$time)
-  )
+  curves <- keyed_table(settings, curves$curve, list(duration = curves$time))
+  columns <- keyed_table(curves, points$curve, list(z_false_alarm = points$time))
   tangents <- zroc_tangents(columns$encoding, columns)
   tibble::new_tibble(c(columns, tangents), class = "boutwise_zroc_prediction")
 }

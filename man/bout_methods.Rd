@@ -75,7 +75,8 @@ A method, for \code{\link[=fit_bouts]{fit_bouts()}}.
 }
 \description{
 Settings for the methods that Hoffman (2015) compares, for a fixed threshold, and for any mixture
-of your own. Pass them as \code{method} to \code{\link[=fit_bouts]{fit_bouts()}}. None needs starting values.
+of your own. Pass them as \code{method} to \code{\link[=fit_bouts]{fit_bouts()}}. None needs starting values. Their standard
+errors assume independent intervals; check that with \code{autoplot(fit, "autocorrelation")}.
 }
 \section{Likelihood methods}{
 

@@ -24,6 +24,7 @@ mod intervals;
 mod learner;
 mod medpc_events;
 mod medpc_files;
+mod quantiles;
 mod ratings;
 mod records;
 mod reports;
@@ -46,6 +47,7 @@ extendr_module! {
     use learner;
     use medpc_events;
     use medpc_files;
+    use quantiles;
     use ratings;
     use records;
     use simulate_bouts;

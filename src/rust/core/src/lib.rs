@@ -16,6 +16,6 @@ pub mod quadrature;
 pub mod random;
 pub mod report;
 pub mod simulate;
-mod sorting;
+pub mod sorting;
 pub mod status;
 pub mod timing;

@@ -1,4 +1,4 @@
-//! Stable sorting by a number. All uses share one sort, as each copy adds some 8 kB to the library.
+//! Sorting and quantiles. Callers share these, as each copy of a sort adds 8 kB to the library.
 
 /// The positions of `keys` from the least to the greatest. Ties keep their order.
 pub fn order(keys: &[f64]) -> Vec<usize> {
@@ -12,4 +12,20 @@ pub fn sorted_by<T>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> f64)
     let (keys, mut items): (Vec<f64>, Vec<Option<T>>) =
         items.into_iter().map(|item| (key(&item), Some(item))).unzip();
     order(&keys).into_iter().filter_map(|position| items[position].take()).collect()
+}
+
+/// For numbers that aren't negative. They sort as their bits do, and integers sort faster.
+pub fn sort_lengths(lengths: &mut [f64]) {
+    lengths.sort_unstable_by_key(|length| (length + 0.0).to_bits());
+}
+
+/// By R's default rule; NaN if there are no values. It reorders them.
+pub fn quantile(values: &mut [f64], probability: f64) -> f64 {
+    if values.is_empty() {
+        return f64::NAN;
+    }
+    let place = (values.len() - 1) as f64 * probability;
+    let (_, &mut below, rest) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
+    let above = rest.iter().copied().reduce(f64::min).unwrap_or(below);
+    below + place.fract() * (above - below)
 }

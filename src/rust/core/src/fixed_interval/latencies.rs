@@ -5,7 +5,7 @@ use crate::mixture::{
     starts, Cells, Censoring, Component, Family, Fit, Mixture, Refractory, Sample, Search,
 };
 use crate::report::{Likelihood, Parameter, Report};
-use crate::sorting::sorted_by;
+use crate::sorting::{sort_lengths, sorted_by};
 use crate::status::Status;
 
 /// Each estimate with the name of its standard error: the model's terms, then what they imply.
@@ -87,7 +87,7 @@ impl Record {
         largest: Model,
         resolution: Option<f64>,
     ) -> Option<Record> {
-        complete.sort_unstable_by(f64::total_cmp);
+        sort_lengths(&mut complete);
         let total: f64 = complete.iter().chain(&limits).sum();
         let intervals =
             Some(Intervals::new(complete, resolution, 0.0)).filter(|x| !x.all_equal())?;

@@ -4,6 +4,7 @@
 //! the cumulative record gains most on the line r·t.
 
 use crate::report::{Parameter, Report};
+use crate::sorting::sort_lengths;
 use crate::status::Status;
 
 pub const PEAK_COLUMNS: [&str; 8] = [
@@ -84,7 +85,7 @@ fn analyse(
     measure: impl Fn(&[f64], &dyn Fn(usize) -> f64) -> Vec<(&'static str, f64)>,
 ) -> Report {
     let mut times: Vec<f64> = times.iter().copied().filter(|&t| is_within(t, duration)).collect();
-    times.sort_unstable_by(f64::total_cmp);
+    sort_lengths(&mut times);
     let mut report = if times.len() < LEAST_RESPONSES {
         Report::failed((Status::TooFewEvents, "The trial has fewer than four responses."))
     } else if times[0] == times[times.len() - 1] {

@@ -4,6 +4,7 @@ use super::likelihood::LogLikelihood;
 use super::model::{Mixture, Role};
 use super::{Cells, Fit, COARSE_BITS};
 use crate::optimise::{maximise, Derivatives, Objective};
+use crate::sorting::sort_lengths;
 
 /// The step of the differences that stand in for the survivor functions' derivatives, which have
 /// no closed form in a gamma's shape.
@@ -19,7 +20,7 @@ pub struct Censoring {
 
 impl Censoring {
     pub fn new(mut limits: Vec<f64>, widest_spread: f64) -> Self {
-        limits.sort_unstable_by(f64::total_cmp);
+        sort_lengths(&mut limits);
         let ties = limits.chunk_by(|a, b| b - a <= 1e-9 * b);
         Censoring { limits: ties.map(|tied| (tied[0], tied.len() as f64)).collect(), widest_spread }
     }

@@ -8,7 +8,7 @@ use super::family::Family;
 use super::model::{Mixture, Role, MAX_COMPONENTS};
 use crate::lanes::{vectorised, Lanes};
 use crate::optimise::{Derivatives, Objective};
-use crate::parallel;
+use crate::{interrupt, parallel};
 
 /// No component is narrower than this share of its length, so none can collapse on a value.
 pub const LEAST_SPREAD: f64 = 0.05;
@@ -196,10 +196,9 @@ impl Objective for LogLikelihood<'_> {
         let densities: Vec<Density> = components.iter().map(Density::new).collect();
         let blocks = self.cells.block_count();
         let chunks = parallel::map(blocks.div_ceil(BLOCKS_PER_CHUNK), |chunk| {
-            self.sum_blocks(
-                &densities,
-                chunk * BLOCKS_PER_CHUNK..blocks.min((chunk + 1) * BLOCKS_PER_CHUNK),
-            )
+            let size = if interrupt::requested() { 0 } else { BLOCKS_PER_CHUNK };
+            let first = chunk * BLOCKS_PER_CHUNK;
+            self.sum_blocks(&densities, first..blocks.min(first + size))
         });
         let sums = chunks.into_iter().reduce(Sums::plus).expect("a sample has cells");
 

@@ -1,6 +1,7 @@
 //! The refractory period, and the switch bounce that falls short of it.
 
 use super::sample::Sample;
+use crate::sorting::sort_lengths;
 
 /// At most this share of lengths is taken for bounce.
 const MOST_BOUNCE: f64 = 0.1;
@@ -74,7 +75,7 @@ fn arrange_shortest(sample: &mut Sample) -> f64 {
         let (early, &mut limit, _) = sample.values.select_nth_unstable_by_key(rank as usize, bits);
         let candidates = (MOST_BOUNCE * sample.size) as usize;
         if candidates < early.len() {
-            early.select_nth_unstable_by_key(candidates, bits).0.sort_unstable_by_key(bits);
+            sort_lengths(early.select_nth_unstable_by_key(candidates, bits).0);
         }
         return limit;
     }

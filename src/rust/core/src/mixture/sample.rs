@@ -1,6 +1,7 @@
 //! A record's lengths without their order: as they are, as counts of ticks, or in bins.
 
 use crate::clock::Intervals;
+use crate::sorting::sort_lengths;
 
 /// Bins of the search for starts: eight per doubling, so narrower than any component can be.
 pub const COARSE_BITS: u32 = 3;
@@ -126,7 +127,7 @@ fn tally(ticks: &[f64], longest: f64) -> (Vec<f64>, Vec<f64>) {
 }
 
 fn run_lengths(mut values: Vec<f64>) -> (Vec<f64>, Vec<f64>) {
-    values.sort_unstable_by_key(|value| value.to_bits());
+    sort_lengths(&mut values);
     let counts = values.chunk_by(|a, b| a == b).map(|run| run.len() as f64).collect();
     values.dedup();
     (values, counts)

@@ -17,14 +17,13 @@ pub use boundary::Level;
 pub use panel::choose_panel;
 pub use selection::{select, Selection};
 
-use statrs::statistics::{Data, Median};
-
 use super::division::Division;
 use super::likelihood::report_fit;
 use crate::clock::Intervals;
 use crate::mixture::{self, Fit, Mixture, Refractory, Sample, Search};
 use crate::optimise::find_root;
 use crate::report::Report;
+use crate::sorting::quantile;
 use boundary::{Boundary, Profile};
 use single_process::SingleProcesses;
 
@@ -65,7 +64,7 @@ fn prepare(sample: Sample, refractory: bool) -> Search {
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {
-    Data::new(values.collect::<Vec<f64>>()).median()
+    quantile(&mut values.collect::<Vec<f64>>(), 0.5)
 }
 
 /// The best fit from the study's starts, at this record's tempo.

@@ -3,7 +3,7 @@
 use super::likelihood::pointwise;
 use super::variant::Space;
 use super::{Dynamic, Terms, ALPHA, BETA, C0, K0, OMEGA, TAU};
-use crate::sorting::sorted_by;
+use crate::sorting::{sort_lengths, sorted_by};
 
 /// The share of intervals taken as short; `gamma`, `alpha` and `beta` times the span; `omega` as
 /// a share of the way from the short mean to the long on a log scale; and the quantile of `tau`.
@@ -34,7 +34,7 @@ pub(super) fn guesses(space: &Space) -> Vec<Terms> {
         (false, false) => 4,
     };
     let mut lengths: Vec<f64> = sample.waits.iter().map(|wait| wait.length).collect();
-    lengths.sort_unstable_by(f64::total_cmp);
+    sort_lengths(&mut lengths);
     let mean = |part: &[f64]| {
         let excess = part.iter().sum::<f64>() / part.len() as f64 - sample.delta;
         excess.max(sample.tick / 4.0).max(1e-4 * sample.unit)
