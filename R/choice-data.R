@@ -46,10 +46,10 @@ read_choice <- function(x, label, label_arg, call) {
   if (is.null(label) && (is.logical(x) || (is.numeric(x) && all(x == 0 | x == 1, na.rm = TRUE)))) {
     return(as.double(x))
   }
-  values <- vctrs::vec_unique(x)
-  values <- values[!is.na(values)]
-  check_labels(as.vector(values), label, label_arg, call)
-  as.double(as.character(values) == as.character(label))[vctrs::vec_match(x, values)]
+  for_distinct(x, function(values) {
+    check_labels(as.vector(values[!is.na(values)]), label, label_arg, call)
+    as.double(as.character(values) == as.character(label %||% NA))
+  })
 }
 
 check_labels <- function(labels, label, label_arg, call) {

@@ -12,6 +12,7 @@ rs_choice_curves <- function(task, states, models, records, rows, batch) .Call(w
 rs_choose_structures <- function(table, behaviours, batch) .Call(wrap__rs_choose_structures, table, behaviours, batch)
 rs_component_survivors <- function(state, lengths, tick) .Call(wrap__rs_component_survivors, state, lengths, tick)
 rs_curvature_index <- function(table, start, duration, bins, batch) .Call(wrap__rs_curvature_index, table, start, duration, bins, batch)
+rs_distinct <- function(column, rows) .Call(wrap__rs_distinct, column, rows)
 rs_draw_irts <- function(terms, points, seed, batch) .Call(wrap__rs_draw_irts, terms, points, seed, batch)
 rs_draw_latencies <- function(terms, points, seed, batch) .Call(wrap__rs_draw_latencies, terms, points, seed, batch)
 rs_epochs <- function(table, criterion, batch) .Call(wrap__rs_epochs, table, criterion, batch)

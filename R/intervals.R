@@ -96,13 +96,15 @@ chosen_events <- function(data, event, used, records, call) {
   if (length(candidates) != 1) {
     abort_boutwise("{.arg event} needs data with one column named {.field event}.", "column", call)
   }
-  types <- .subset2(data, candidates)
-  known <- c(levels(types), as.character(vctrs::vec_unique(types)))
-  known <- unique(known[!is.na(known)])
+  for_distinct(.subset2(data, candidates), pick_events, event, candidates, nrow(data), call)
+}
+
+pick_events <- function(types, event, column, rows, call) {
+  known <- setdiff(c(levels(types), as.character(types)), NA)
   if (length(known) == 0) {
     abort_boutwise(c(
-      "{.arg event} has nothing to pick: the column {.field {candidates}} holds no events.",
-      i = "The data have {nrow(data)} row{?s}. Check that the file was read in full."
+      "{.arg event} has nothing to pick: the column {.field {column}} holds no events.",
+      i = "The data have {rows} row{?s}. Check that the file was read in full."
     ), "column", call)
   }
   check_choice(as.character(event), known, TRUE, "event", call)

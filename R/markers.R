@@ -9,14 +9,13 @@ marked_events <- function(events, event, time, by, call, needed, optional) {
   event <- plain_column(events, event, "event", call)
   time <- as_seconds(plain_column(events, time, "time", call), "time", call)
   records <- records_by(events, by, call)
-  kinds <- vctrs::vec_unique(event)
   markers <- c(needed, Filter(Negate(is.null), optional))
-  roles <- integer(length(kinds))
-  for (role in names(markers)) {
-    roles <- roles + role_bits[[role]] * is_marker(kinds, markers[[role]], role, call)
-  }
+  roles <- for_distinct(event, function(kinds) {
+    has_role <- function(role) role_bits[[role]] * is_marker(kinds, markers[[role]], role, call)
+    Reduce(`+`, lapply(names(markers), has_role))
+  })
   check_forwards(time, records, call)
-  list(event = event, time = time, records = records, roles = roles[vctrs::vec_match(event, kinds)])
+  list(event = event, time = time, records = records, roles = roles)
 }
 
 is_marker <- function(kinds, markers, arg, call) {

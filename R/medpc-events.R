@@ -103,7 +103,8 @@ medpc_events <- function(sessions, array, coding, unit, codes = NULL, relative =
 
   kept <- new_table(.subset(sessions, names(sessions) != "variables"), nrow(sessions))
   events <- decoded$events
-  columns <- list(event = names(codes)[match(events$code, codes)], time = events$time)
+  name_of <- function(code) names(codes)[match(code, codes)]
+  columns <- list(event = for_distinct(events$code, name_of), time = events$time)
   keyed_table(kept, events$record, columns)
 }
 

@@ -37,6 +37,8 @@ as_factor <- function(codes, levels) {
 
 # `convert(x, ...)`, computed once for each distinct value.
 for_distinct <- function(x, convert, ...) {
-  distinct <- vctrs::vec_unique(x)
-  convert(distinct, ...)[vctrs::vec_match(x, distinct)]
+  found <- rs_distinct(x, vctrs::vec_size(x))
+  kinds <- vctrs::vec_slice(x, found$first)
+  distinct <- vctrs::vec_unique(kinds)
+  convert(distinct, ...)[vctrs::vec_match(kinds, distinct)][found$rows$position]
 }

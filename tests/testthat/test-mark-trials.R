@@ -64,3 +64,10 @@ test_that("the real peak trials last their 180 s", {
   expect_length(lengths, 1027)
   expect_equal(stats::median(lengths), 180)
 })
+
+test_that("an event's name counts the same in any encoding, among many others", {
+  names <- c("d\u00e9but", iconv("d\u00e9but", "UTF-8", "latin1"))
+  events <- data.frame(event = c(rbind(names, paste("other", 1:40))), time = 1:80)
+  expect_equal(mark_trials(events, names[[1]])$trial, rep(1:40, each = 2))
+  expect_equal(mark_trials(events, "other 39")$trial, rep(c(NA, 1), c(77, 3)))
+})

@@ -97,6 +97,17 @@ impl Batch {
         self.map(rows.div_ceil(piece), microseconds, own).map(drop)
     }
 
+    /// Like `map`, for many small jobs without results.
+    pub fn for_rows(
+        &self,
+        rows: usize,
+        microseconds: f64,
+        job: impl Fn(usize) + Sync,
+    ) -> Option<()> {
+        let piece = piece_size(microseconds / rows as f64);
+        self.in_pieces(rows, piece, microseconds, &|_, rows| rows.for_each(&job))
+    }
+
     /// The table with `values(row)` in each row.
     pub fn fill<const N: usize>(
         &self,
@@ -104,9 +115,7 @@ impl Batch {
         microseconds: f64,
         values: impl Fn(usize) -> [f64; N] + Sync,
     ) -> Option<List> {
-        let piece = piece_size(microseconds / table.rows() as f64);
-        let write = |_, rows: Range<usize>| rows.for_each(|row| table.set(row, values(row)));
-        self.in_pieces(table.rows(), piece, microseconds, &write)?;
+        self.for_rows(table.rows(), microseconds, |row| table.set(row, values(row)))?;
         Some(table.into_list())
     }
 

@@ -31,7 +31,7 @@ fn rs_fit_bouts(
     let work = table.work(100.0, 0.02) * methods.len() as f64;
     let extra: &[&str] = if geometric { &GEOMETRIC_COLUMNS } else { &[] };
     let fits = batch.map(table.records.count() * methods.len(), work, fit);
-    fits.map(|fits| reports::to_r(&fits, &[&COLUMNS, extra].concat())).into()
+    fits.and_then(|fits| reports::to_r(&fits, &[&COLUMNS, extra].concat(), &batch)).into()
 }
 
 /// `interval`, `p_pause` and `bout` for every row of the table, under one method.

@@ -157,7 +157,10 @@ pub fn fits_to_r(
     let cells = batch.stack(&cells, Empty::NoRows, columns, |cell: &Cell| {
         [cell.time, cell.setting[0], cell.setting[1], cell.yes, cell.trials]
     })?;
-    Some(list!(reports = reports::to_r(&reports::flattened(reports), estimates), cells = cells))
+    Some(list!(
+        reports = reports::to_r(&reports::flattened(reports), estimates, batch)?,
+        cells = cells
+    ))
 }
 
 /// The probability of the choice in each row, and the time at which its curve passes one half.

@@ -36,7 +36,7 @@ fn rs_fit_latencies(
         latencies::fit(rows, &models, resolution)
     });
     let columns = columns(&["n_trials", "n_censored"], &latencies::ESTIMATES, &["resolution"]);
-    fits.map(|fits| reports::to_r(&reports::flattened(fits), &columns)).into()
+    fits.and_then(|fits| reports::to_r(&reports::flattened(fits), &columns, &batch)).into()
 }
 
 /// `variants` has the `rules` of every variant, and the positions and shifts of those `wanted`.
@@ -67,7 +67,7 @@ fn rs_fit_irts(
         irts::fit(records.rows(record).map(wait).collect(), fi[record], &settings)
     });
     let columns = columns(&["n_irts", "n_censored"], &irts::ESTIMATES, &["delta", "resolution"]);
-    fits.map(|fits| reports::to_r(&reports::flattened(fits), &columns)).into()
+    fits.and_then(|fits| reports::to_r(&reports::flattened(fits), &columns, &batch)).into()
 }
 
 #[extendr]
@@ -84,7 +84,7 @@ fn rs_fit_single_trials(
         .map(records.count(), work, |record| fit(&records.gather(record, time), duration[record]));
     let columns: &[&str] =
         if has_stop { &single_trial::PEAK_COLUMNS } else { &single_trial::BREAKPOINT_COLUMNS };
-    fits.map(|fits| reports::to_r(&fits, columns)).into()
+    fits.and_then(|fits| reports::to_r(&fits, columns, &batch)).into()
 }
 
 #[extendr]
@@ -103,7 +103,7 @@ fn rs_fit_peak_curve(
         peak_curve::fit(responses.collect(), duration[record], bin_width)
     });
     let columns = columns(&["n_trials", "n_responses"], &peak_curve::ESTIMATES, &["r_squared"]);
-    fits.map(|fits| reports::to_r(&fits, &columns)).into()
+    fits.and_then(|fits| reports::to_r(&fits, &columns, &batch)).into()
 }
 
 /// `curves` is the table of estimates, and `record` its row for each `time`.

@@ -15,6 +15,7 @@ mod bout_plots;
 mod bouts;
 mod change_points;
 mod choices;
+mod distinct;
 mod fi_distributions;
 mod fi_fits;
 mod fi_simulation;
@@ -40,6 +41,7 @@ extendr_module! {
     use bouts;
     use change_points;
     use choices;
+    use distinct;
     use fi_distributions;
     use fi_fits;
     use fi_simulation;
@@ -49,7 +51,6 @@ extendr_module! {
     use medpc_files;
     use quantiles;
     use ratings;
-    use records;
     use simulate_bouts;
     use trials;
 }

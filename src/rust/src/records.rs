@@ -65,46 +65,9 @@ impl Records<'_> {
         if runs.len() == 1 {
             runs.map(|run| Cow::Borrowed(&column[run])).next().unwrap_or_default()
         } else {
-            runs.flat_map(|run| &column[run]).cloned().collect()
+            let mut values = Vec::with_capacity(runs.len());
+            runs.for_each(|run| values.extend(column[run].iter().cloned()));
+            Cow::Owned(values)
         }
     }
-}
-
-fn mark_changes<T: Copy>(values: &[T], differ: impl Fn(T, T) -> bool, changed: &mut [bool]) {
-    for (pair, changed) in values.windows(2).zip(changed.iter_mut().skip(1)) {
-        *changed |= differ(pair[0], pair[1]);
-    }
-}
-
-/// Rows at which any of the columns may differ from the row above.
-#[extendr]
-fn rs_run_starts(columns: List, rows: usize) -> Vec<i32> {
-    let mut changed: Vec<bool> = (0..rows).map(|row| row == 0).collect();
-    for column in columns.values() {
-        if column.len() != rows {
-            changed.fill(true);
-        } else if let Some(values) = column.as_integer_slice() {
-            mark_changes(values, |a, b| a != b, &mut changed);
-        } else if let Some(values) = column.as_real_slice() {
-            mark_changes(values, |a, b| a.to_bits() != b.to_bits(), &mut changed);
-        } else if let Some(values) = column.as_logical_slice() {
-            mark_changes(values, |a, b| a != b, &mut changed);
-        } else if let Ok(strings) = Strings::try_from(&column) {
-            // SAFETY: the pointers are only compared. R keeps one copy of each string.
-            let addresses = strings.as_slice().iter().map(|string| unsafe { string.get() });
-            for ((above, below), changed) in
-                addresses.clone().zip(addresses.skip(1)).zip(changed.iter_mut().skip(1))
-            {
-                *changed |= above != below;
-            }
-        } else {
-            changed.fill(true);
-        }
-    }
-    (1..).zip(changed).filter_map(|(row, changed)| changed.then_some(row)).collect()
-}
-
-extendr_module! {
-    mod records;
-    fn rs_run_starts;
 }

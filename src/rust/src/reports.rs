@@ -3,15 +3,16 @@
 use boutwise_core::report::{Likelihood, Parameter, Report};
 use extendr_api::prelude::*;
 
+use crate::batch::Batch;
 use crate::fields::Fields;
-use crate::table::{doubles, named_list};
+use crate::table::{doubles, named_list, Column, Table};
 
 /// A factor-like pair of codes and labels, which spares R a string per row.
 fn coded(labels: impl Iterator<Item = &'static str>) -> List {
     let mut levels: Vec<&str> = Vec::new();
     let codes: Vec<i32> = labels
         .map(|label| {
-            let known = levels.iter().position(|level| *level == label);
+            let known = levels.iter().position(|&level| level == label);
             known.unwrap_or_else(|| {
                 levels.push(label);
                 levels.len() - 1
@@ -53,13 +54,17 @@ fn likelihoods(reports: &[Report]) -> List {
 
 /// One report per record and model, with the models of a record adjacent. `columns` names the
 /// estimates to return.
-pub fn to_r(reports: &[Report], columns: &[&'static str]) -> List {
-    let column = |name: &&'static str| {
-        (*name, doubles(reports.iter().map(|report| report.estimate(name))).into())
-    };
+pub fn to_r(reports: &[Report], columns: &[&'static str], batch: &Batch) -> Option<List> {
+    let estimates: Vec<Table<1>> =
+        columns.iter().map(|name| Table::new(reports.len(), [Column::Double(name)])).collect();
+    batch.for_rows(reports.len(), 0.03 * (reports.len() * columns.len()) as f64, |row| {
+        for (table, name) in estimates.iter().zip(columns) {
+            table.set(row, [reports[row].estimate(name)]);
+        }
+    })?;
     let state: Vec<f64> = reports.iter().flat_map(|report| report.state.iter().copied()).collect();
-    list!(
-        estimates = named_list(columns.iter().map(column)),
+    Some(list!(
+        estimates = named_list(estimates.into_iter().flat_map(Table::into_columns)),
         status = coded(reports.iter().map(|report| report.status.name())),
         message = coded(reports.iter().map(|report| report.message)),
         parameters = parameters(reports),
@@ -68,7 +73,7 @@ pub fn to_r(reports: &[Report], columns: &[&'static str]) -> List {
             values = state,
             sizes = Integers::from_values(reports.iter().map(|report| report.state.len() as i32))
         )
-    )
+    ))
 }
 
 /// Each report's `state`, from the list that a fit stores.

@@ -58,9 +58,14 @@ impl Rows<'_> {
             && self.ends.is_none()
             && self.trials.is_none()
             && self.chosen.is_none();
-        // A fold has no early exit, so it vectorises. NaN fails the comparison.
+        bare && self.values.len() > 1 && self.values_rise()
+    }
+
+    /// False if one is missing.
+    fn values_rise(&self) -> bool {
+        // A fold has no early exit, so it vectorises.
         let pairs = self.values.iter().zip(self.values.iter().skip(1));
-        bare && self.values.len() > 1 && pairs.fold(true, |sorted, (a, b)| sorted & (a <= b))
+        pairs.fold(true, |sorted, (a, b)| sorted & (a <= b))
     }
 
     pub fn check(&self) -> Result<Tally, Fault> {
@@ -129,14 +134,16 @@ impl Rows<'_> {
     fn try_walk(&self, mut visit: impl FnMut(Event)) -> Result<Tally, Fault> {
         let mut tally = Tally::default();
         let mut trial = 0;
-        // The last event of the current run, and of each earlier trial.
+        // The last event of the current run and, if any time may fall, of each earlier trial.
+        let may_fall = !self.are_intervals && !self.values_rise();
         let mut previous: Option<Event> = None;
         let mut last_of_trial: HashMap<i32, Event> = HashMap::new();
         let (mut elapsed, mut missing_in_a_row) = (0.0, 0);
         for (row, &value) in self.values.iter().enumerate() {
             let row_trial = self.trials.map_or(0, |trials| trials[row]);
             if row_trial != trial {
-                last_of_trial.extend(previous.take().map(|event| (trial, event)));
+                last_of_trial
+                    .extend(previous.take().filter(|_| may_fall).map(|last| (trial, last)));
                 trial = row_trial;
             }
             if self.chosen.is_some_and(|chosen| chosen[row] == 0) {
@@ -147,7 +154,8 @@ impl Rows<'_> {
                 tally.missing += 1;
                 missing_in_a_row += 1;
                 if self.are_intervals || missing_in_a_row > MOST_BRIDGED {
-                    last_of_trial.extend(previous.take().map(|event| (trial, event)));
+                    last_of_trial
+                        .extend(previous.take().filter(|_| may_fall).map(|last| (trial, last)));
                 }
                 continue;
             }

@@ -1,0 +1,68 @@
+//! Finds equal values in a column without hashing every row, as R would.
+//!
+//! Values count as equal only if their bits are, so R still compares those that are left.
+
+use std::collections::HashMap;
+
+use extendr_api::prelude::*;
+
+use crate::table::{Column, Table};
+
+/// Calls `visit` with each row and its bits. In a column of any other type, all rows differ.
+#[inline(always)]
+fn for_each_value(column: &Robj, rows: usize, mut visit: impl FnMut(usize, u64)) {
+    let is_plain = column.len() == rows;
+    if let Some(values) = column.as_integer_slice().filter(|_| is_plain) {
+        values.iter().enumerate().for_each(|(row, &value)| visit(row, value as u64));
+    } else if let Some(values) = column.as_real_slice().filter(|_| is_plain) {
+        values.iter().enumerate().for_each(|(row, value)| visit(row, value.to_bits()));
+    } else if let Some(values) = column.as_logical_slice().filter(|_| is_plain) {
+        let bits = |value: &Rbool| u64::from(value.is_true()) + 2 * u64::from(value.is_na());
+        values.iter().enumerate().for_each(|(row, value)| visit(row, bits(value)));
+    } else if let Some(strings) = Strings::try_from(column).ok().filter(|_| is_plain) {
+        // SAFETY: the pointers are only compared. R keeps one copy of each string.
+        let addresses = strings.as_slice().iter().map(|string| unsafe { string.get() });
+        addresses.enumerate().for_each(|(row, address)| visit(row, address as u64));
+    } else {
+        (0..rows).for_each(|row| visit(row, row as u64));
+    }
+}
+
+/// Rows, counted from 1, at which any of the columns may differ from the row above.
+#[extendr]
+fn rs_run_starts(columns: List, rows: usize) -> Vec<i32> {
+    let mut changed: Vec<bool> = (0..rows).map(|row| row == 0).collect();
+    for column in columns.values() {
+        let mut above = 0;
+        for_each_value(&column, rows, |row, bits| {
+            changed[row] |= std::mem::replace(&mut above, bits) != bits
+        });
+    }
+    (1..).zip(changed).filter_map(|(row, changed)| changed.then_some(row)).collect()
+}
+
+/// The `first` row of each value, and the position among those of every row's.
+#[extendr]
+fn rs_distinct(column: Robj, rows: usize) -> List {
+    /// Looking through this many values is quicker than hashing one.
+    const FEW: usize = 16;
+    let (mut few, mut many, mut first) = (Vec::new(), HashMap::new(), Vec::new());
+    let table = Table::new(rows, [Column::Integer("position")]);
+    for_each_value(&column, rows, |row, bits| {
+        let position = few.iter().position(|&known| known == bits).unwrap_or_else(|| {
+            *many.entry(bits).or_insert_with(|| {
+                few.extend((few.len() < FEW).then_some(bits));
+                first.push(row as i32 + 1);
+                first.len() - 1
+            })
+        });
+        table.set(row, [position as f64 + 1.0]);
+    });
+    list!(first = first, rows = table.into_list())
+}
+
+extendr_module! {
+    mod distinct;
+    fn rs_run_starts;
+    fn rs_distinct;
+}
