@@ -43,3 +43,12 @@ test_that("a threshold lists the bouts of records that have no estimates", {
   fit <- quietly(fit_bouts(events, time, by = id, method = method_threshold(1.5)))
   expect_equal(bouts(fit)$n_events, c(1, 3, 1, 1))
 })
+
+test_that("a lone event that opens a run of intervals belongs to that run's trial", {
+  fit <- fit_bouts(
+    interval = c(0.1, 5, 0.1, 5, 0.1), trial = c(1, 1, 1, 2, 2), method = method_threshold(1)
+  )
+  expect_equal(bouts(fit)$trial, c(1, 1, 2, 2))
+  expect_equal(bouts(fit)$n_events, c(2, 2, 1, 2))
+  expect_equal(augment(fit)$.bout, c(1, 2, 2, 4, 4))
+})
