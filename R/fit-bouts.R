@@ -87,8 +87,16 @@ fit_bouts <- function(data = NULL, time, interval, end = NULL, by = NULL, trial,
     "boutwise_bouts", "Bout fit", events$table$records, reports,
     models = list(method = names(methods)), scales = bout_scales,
     counts = c("n_events", "n_intervals"), diagnostics = c("n_intervals", "resolution"),
-    notes = choice_notes(methods), events = events, methods = methods
+    events = events, methods = methods
   )
+}
+
+#' @export
+print.boutwise_bouts <- function(x, ...) {
+  chosen <- Filter(has_choice, unname(check_fit(x)$methods))
+  notes <- unlist(unique(lapply(chosen, describe_choices)))
+  print.boutwise_fit(replace(x, "notes", list(notes)), ...)
+  invisible(x)
 }
 
 bout_scales <- c(

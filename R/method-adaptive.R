@@ -162,10 +162,6 @@ behaviour_of_records <- function(method, keys, call) {
   found
 }
 
-choice_notes <- function(methods) {
-  unlist(unique(lapply(unname(methods[vapply(methods, has_choice, NA)]), describe_choices)))
-}
-
 describe_choices <- function(method) {
   named <- length(method$behaviours) > 0
   openings <- if (named) sprintf("For %s, the", record_labels(method$behaviours)) else "The"
