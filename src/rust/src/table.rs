@@ -96,10 +96,8 @@ where
 
 #[inline]
 fn double(value: f64) -> f64 {
-    // R's NA is the NaN whose low bits are 1954.
-    const NA: u64 = 0x7FF0_0000_0000_07A2;
     if value.is_nan() {
-        f64::from_bits(NA)
+        f64::na()
     } else {
         value
     }

@@ -11,7 +11,7 @@ fn is_serial(count: usize) -> bool {
 
 /// Calls `job(0), job(1), …` in any order. It isn't generic, as each copy of rayon's machinery
 /// adds some 20 kB to the library.
-pub fn for_each(count: usize, job: &(dyn Fn(usize) + Sync)) {
+fn for_each(count: usize, job: &(dyn Fn(usize) + Sync)) {
     if is_serial(count) {
         (0..count).for_each(job)
     } else {
