@@ -50,7 +50,7 @@ event_table <- function(data, quos, event = NULL, resolution = NULL, call = call
   }
   survey <- check_events(table, column(role), role, call)
   if (infers_windows && !rlang::quo_is_null(quos$trial)) {
-    check_covered(table, survey$longest_gaps, call)
+    check_covered(table, survey$session_gap, call)
   }
   inform_rules(survey, role, is_stated)
   list(data = data, columns = columns, table = table)

@@ -128,7 +128,7 @@ observed_ends <- function(data, quo, call) {
 }
 
 # Stops if a record holds a gap that it doesn't cover, which would pass for a pause.
-check_covered <- function(table, longest_gaps, call) {
+check_covered <- function(table, session_gap, call) {
   stated <- "If the animal was observed throughout, say so with {.code trial = NULL}."
   keys <- table$records$keys
   gap <- NULL
@@ -152,13 +152,10 @@ check_covered <- function(table, longest_gaps, call) {
       ), "unobserved", call)
     }
   }
-  gap <- run_batch("Checking times", function(batch) {
-    rs_gap_between_sessions(table, longest_gaps, batch)
-  })
-  if (length(gap) > 0) {
+  if (length(session_gap) > 0) {
     abort_boutwise(c(
       "A record seems to hold several sessions or trials: nothing happens for
-       {gap_text(gap$seconds)} before row {gap$row}. That would count as a pause.",
+       {gap_text(session_gap$seconds)} before row {session_gap$row}. That would count as a pause.",
       i = "Add the session or day to {.arg by}, or pool sessions with {.code trial = session}.",
       i = "For trials, use {.fn mark_trials} or {.arg observed}.", i = stated
     ), "unobserved", call)

@@ -1,15 +1,14 @@
 //! The event table that R's `event_table()` describes, one record at a time.
 
 use boutwise_core::events::{
-    check, first_confirmed, gap_between_sessions, gap_filled_by_sibling, Fault, Gap, Rows, Survey,
-    Suspicion,
+    check, first_confirmed, gap_filled_by_sibling, Fault, Gap, Rows, Survey,
 };
 use extendr_api::prelude::*;
 
 use crate::batch::Batch;
 use crate::fields::Fields;
 use crate::records::Records;
-use crate::table::{doubles, Column::Double};
+use crate::table::Column::Double;
 
 /// The columns are whole; `with_rows` cuts out a record's.
 #[derive(Clone, Copy)]
@@ -102,6 +101,8 @@ fn rs_check_events(table: EventTable, batch: Batch) -> Robj {
         let rows: Vec<i32> = rows.into_iter().map(|row| table.row_in_table(record, row)).collect();
         return list!(fault = fault, rows = rows).into();
     }
+    let suspicion = |(record, survey): (usize, &Survey)| Some((record, survey.suspicion?));
+    let suspicions: Vec<_> = surveys.iter().enumerate().filter_map(suspicion).collect();
     let total = |count: fn(&Survey) -> usize| surveys.iter().map(count).sum::<usize>() as i32;
     list!(
         missing = total(|survey| survey.tally.missing),
@@ -114,30 +115,17 @@ fn rs_check_events(table: EventTable, batch: Batch) -> Robj {
         rises = total(|survey| survey.rises),
         falls = total(|survey| survey.falls),
         least_step = surveys.iter().map(|survey| survey.least_step).fold(f64::INFINITY, f64::min),
-        longest_gaps = doubles(surveys.iter().map(|survey| survey.longest_gap))
+        session_gap = gap_to_r(table, first_confirmed(&suspicions, surveys.len()))
     )
     .into()
 }
 
-/// Gives the row at which a record's gap ends, and the gap's seconds. The list is empty if no gap
-/// was found, and the result is `NULL` if the batch was stopped.
-fn first_gap(table: EventTable, found: Option<Option<(usize, Gap)>>) -> Nullable<List> {
+/// Gives the row at which a record's gap ends and the gap's seconds, or else an empty list.
+fn gap_to_r(table: EventTable, found: Option<(usize, Gap)>) -> List {
     let describe = |(record, gap): (usize, Gap)| {
         list!(row = table.row_in_table(record, gap.row), seconds = gap.length())
     };
-    found.map(|found| found.map(describe).unwrap_or_default()).into()
-}
-
-#[extendr]
-fn rs_gap_between_sessions(
-    table: EventTable,
-    longest_gaps: &[f64],
-    batch: Batch,
-) -> Nullable<List> {
-    let find =
-        |record| table.with_rows(record, |rows| gap_between_sessions(rows, longest_gaps[record]));
-    let suspicions = batch.map(table.records.count(), table.work(0.1, 0.002), find);
-    first_gap(table, suspicions.map(|suspicions| first_confirmed(&suspicions)))
+    found.map(describe).unwrap_or_default()
 }
 
 /// `siblings` splits the records into those that differ in only one `by` column.
@@ -160,13 +148,8 @@ fn rs_gap_filled_by_sibling(table: EventTable, siblings: Records, batch: Batch) 
     let families: Vec<usize> =
         (0..siblings.count()).filter(|&family| siblings.size(family) > 1).collect();
     let found = batch.map(families.len(), table.work(1.0, 0.05), |index| find(families[index]));
-    let confirm = |found: Vec<Option<(usize, Suspicion)>>| {
-        let suspicions: Vec<_> =
-            found.iter().map(|found| found.map(|(_, suspicion)| suspicion)).collect();
-        let (family, gap) = first_confirmed(&suspicions)?;
-        Some((found[family]?.0, gap))
-    };
-    first_gap(table, found.map(confirm))
+    let suspicions = found.map(|found| Vec::from_iter(found.into_iter().flatten()));
+    suspicions.map(|found| gap_to_r(table, first_confirmed(&found, families.len()))).into()
 }
 
 /// The seconds of each wait that the end of observation cut short.
@@ -183,6 +166,5 @@ extendr_module! {
     mod intervals;
     fn rs_cut_waits;
     fn rs_check_events;
-    fn rs_gap_between_sessions;
     fn rs_gap_filled_by_sibling;
 }

@@ -46,6 +46,24 @@ pub fn map_all(mut values: Vec<f64>, f: impl Fn(Lanes) -> Lanes) -> Vec<f64> {
     values
 }
 
+/// Takes the natural logarithm of each of many positive, normal numbers.
+pub fn logs(values: Vec<f64>) -> Vec<f64> {
+    map_all(
+        values,
+        #[inline(always)]
+        |values| values.ln(),
+    )
+}
+
+/// Raises e to each of many numbers, as [`Lanes::exp`] does.
+pub fn exps(values: Vec<f64>) -> Vec<f64> {
+    map_all(
+        values,
+        #[inline(always)]
+        |values| values.exp(),
+    )
+}
+
 // These two add up to ln 2. The first has trailing zero bits, so its multiples are exact.
 const LN_2_HIGH: f64 = 0.693_147_180_369_123_8;
 const LN_2_LOW: f64 = 1.908_214_929_270_587_7e-10;

@@ -24,6 +24,38 @@ pub enum Role {
     LogSpread,
 }
 
+impl Role {
+    const ALL: [Role; 3] = [Role::LogOdds, Role::Location, Role::LogSpread];
+}
+
+/// One free parameter of a model, as the set of the mixture's own parameters that it adds to.
+#[derive(Clone, Copy, Debug)]
+pub struct Direction(u32);
+
+impl FromIterator<(usize, Role)> for Direction {
+    fn from_iter<I: IntoIterator<Item = (usize, Role)>>(parameters: I) -> Self {
+        let bit = |(index, role): (usize, Role)| 1 << (4 * index + role as usize);
+        Direction(parameters.into_iter().map(bit).sum())
+    }
+}
+
+impl Direction {
+    /// The component and role of each.
+    #[inline(always)]
+    pub fn parameters(self) -> impl Iterator<Item = (usize, Role)> {
+        let mut left = self.0;
+        std::iter::from_fn(move || {
+            let bit = (left != 0).then(|| left.trailing_zeros() as usize)?;
+            left &= left - 1;
+            Some((bit / 4, Role::ALL[bit % 4]))
+        })
+    }
+
+    pub fn shared_with(self, other: Direction) -> Direction {
+        Direction(self.0 & other.0)
+    }
+}
+
 impl Mixture {
     pub fn new(components: Vec<Component>) -> Self {
         Mixture { components, shift: 0.0, bounce: 0.0, bounce_limit: 0.0 }
@@ -40,9 +72,8 @@ impl Mixture {
     /// The component and role of each free parameter.
     pub fn roles(&self) -> impl Iterator<Item = (usize, Role)> + '_ {
         self.components.iter().enumerate().flat_map(|(index, component)| {
-            let roles = [Role::LogOdds, Role::Location, Role::LogSpread];
             let free = usize::from(index == 0)..2 + usize::from(component.family.has_spread());
-            free.map(move |role| (index, roles[role]))
+            free.map(move |role| (index, Role::ALL[role]))
         })
     }
 
@@ -71,9 +102,29 @@ impl Mixture {
                 Role::LogSpread => component.spread = value.exp(),
             }
         }
-        let total: f64 = moved.components.iter().map(|component| component.weight).sum();
-        moved.components.iter_mut().for_each(|component| component.weight /= total);
-        moved
+        moved.normalised()
+    }
+
+    /// This mixture after a step of each of these sizes in its direction.
+    pub fn moved(&self, directions: &[Direction], steps: &[f64]) -> Mixture {
+        let mut moved = self.clone();
+        for (direction, &step) in directions.iter().zip(steps) {
+            for (index, role) in direction.parameters() {
+                let component = &mut moved.components[index];
+                match role {
+                    Role::LogOdds => component.weight *= step.exp(),
+                    Role::Location => component.location += step,
+                    Role::LogSpread => component.spread *= step.exp(),
+                }
+            }
+        }
+        moved.normalised()
+    }
+
+    fn normalised(mut self) -> Mixture {
+        let total: f64 = self.components.iter().map(|component| component.weight).sum();
+        self.components.iter_mut().for_each(|component| component.weight /= total);
+        self
     }
 
     /// The mixture of lengths multiplied by `factor`.

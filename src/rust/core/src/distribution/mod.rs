@@ -6,4 +6,4 @@ mod mixture;
 
 pub use density::{Density, Slopes};
 pub use family::{Component, Family, MAX_COMPONENTS};
-pub use mixture::{Mixture, Role};
+pub use mixture::{Direction, Mixture, Role};

@@ -105,7 +105,8 @@ impl EffectRecord {
 
 fn evaluate(cells: &Cells, classes: &Classes, change: Change) -> (f64, Derivatives) {
     let mut derivatives = Derivatives::new(3);
-    let likelihood = ScaledLikelihood::new(cells, classes, [f64::INFINITY; 3]);
+    let directions = &classes.directions();
+    let likelihood = ScaledLikelihood { cells, classes, directions, leeway: [f64::INFINITY; 3] };
     (likelihood.evaluate(&change, &mut derivatives), derivatives)
 }
 

@@ -1,6 +1,7 @@
 //! Looks a record's rows over for faults, and for signs that a column isn't what it was passed as.
 
 use super::rows::{Event, Fault, Rows, Tally, Visit};
+use super::unobserved::{gap_between_sessions, LongestGaps, Suspicion};
 
 /// Chance ties don't repeat this many different times in a row equally often.
 const SURE_REPEATS: usize = 30;
@@ -19,12 +20,13 @@ pub struct Survey {
     /// How often an interval was longer, and shorter, than the one before.
     pub rises: usize,
     pub falls: usize,
-    pub longest_gap: f64,
+    /// A gap that seems to lie between two sessions.
+    pub suspicion: Option<Suspicion>,
 }
 
 pub fn check(rows: Rows) -> Result<Survey, Fault> {
     let (mut intervals, mut ties, mut rises, mut falls) = (0, 0, 0, 0);
-    let (mut least_step, mut longest_gap) = (f64::INFINITY, 0.0);
+    let (mut least_step, mut longest) = (f64::INFINITY, LongestGaps::default());
     let (mut last_start, mut last_gap) = (f64::NAN, f64::NAN);
     let tally = rows.try_walk(|visit| {
         let Visit::Event(Event { start, interval, .. }) = visit else { return };
@@ -33,12 +35,14 @@ pub fn check(rows: Rows) -> Result<Survey, Fault> {
         (intervals, ties) = (intervals + 1, ties + usize::from(step == 0.0));
         (rises, falls) = (rises + usize::from(gap > last_gap), falls + usize::from(gap < last_gap));
         least_step = if step > 0.0 && step < least_step { step } else { least_step };
-        (longest_gap, last_gap) = (if gap > longest_gap { gap } else { longest_gap }, gap);
+        longest.add(gap);
+        last_gap = gap;
     })?;
-    match (ties >= LEAST_REPEATS).then(|| first_repeated(rows)).flatten() {
-        Some(row) => Err(Fault::Repeated { row }),
-        None => Ok(Survey { tally, intervals, ties, least_step, rises, falls, longest_gap }),
+    if let Some(row) = (ties >= LEAST_REPEATS).then(|| first_repeated(rows)).flatten() {
+        return Err(Fault::Repeated { row });
     }
+    let suspicion = gap_between_sessions(rows, longest);
+    Ok(Survey { tally, intervals, ties, least_step, rises, falls, suspicion })
 }
 
 /// Events that share a time.

@@ -8,7 +8,5 @@ mod walker;
 
 pub use checks::{check, Survey};
 pub use rows::{Event, Fault, Rows, Stretch, Tally, Visit, INTERRUPTS, NO_TRIAL};
-pub use unobserved::{
-    first_confirmed, gap_between_sessions, gap_filled_by_sibling, Gap, Suspicion,
-};
+pub use unobserved::{first_confirmed, gap_filled_by_sibling, Gap, Suspicion};
 pub use walk::RateTotals;

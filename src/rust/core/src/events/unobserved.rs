@@ -115,27 +115,88 @@ pub struct Suspicion {
     is_sure: bool,
 }
 
-/// Gives the index and the gap of the first suspicion that is sure, or of the first at all if a
-/// quarter of the records have one. Chance affects a few records, but a wrong `by` affects many.
-pub fn first_confirmed(suspicions: &[Option<Suspicion>]) -> Option<(usize, Gap)> {
-    let is_common = 4 * suspicions.iter().flatten().count() >= suspicions.len();
-    suspicions.iter().enumerate().find_map(|(record, suspicion)| {
-        suspicion.filter(|found| found.is_sure || is_common).map(|found| (record, found.gap))
-    })
+/// Gives the record and the gap of the first suspicion that is sure, or of the first at all if a
+/// quarter of those `checked` have one. Chance affects a few records, but a wrong `by` affects many.
+pub fn first_confirmed(suspicions: &[(usize, Suspicion)], checked: usize) -> Option<(usize, Gap)> {
+    let is_common = 4 * suspicions.len() >= checked;
+    let confirmed = suspicions.iter().find(|(_, suspicion)| suspicion.is_sure || is_common);
+    confirmed.map(|&(record, suspicion)| (record, suspicion.gap))
 }
 
-/// `longest_gap` is the record's own.
-pub fn gap_between_sessions(rows: Rows, longest_gap: f64) -> Option<Suspicion> {
-    let found = if longest_gap > LEAST_NIGHT {
+/// What one pass through a record shows of its longest gaps.
+#[derive(Clone, Copy, Default)]
+pub(super) struct LongestGaps {
+    longest: f64,
+    /// The longest that was no more than half the longest before it.
+    middling: f64,
+}
+
+impl LongestGaps {
+    #[inline]
+    pub fn add(&mut self, gap: f64) {
+        if gap > self.longest {
+            self.longest = gap;
+        } else if gap > self.middling && 2.0 * gap <= self.longest {
+            self.middling = gap;
+        }
+    }
+}
+
+pub(super) fn gap_between_sessions(rows: Rows, gaps: LongestGaps) -> Option<Suspicion> {
+    let LongestGaps { longest, middling } = gaps;
+    // Most records have gaps of every size, and need no second pass.
+    let stands_out = longest > TIMED_RATIO * middling;
+    let found = if longest > LEAST_NIGHT {
         Sessions::new(rows, LEAST_NIGHT).filter(Sessions::are_days_apart)
-    } else if longest_gap < DAY / 3.0 && rows.durations.is_none() {
+    } else if stands_out && longest < DAY / 3.0 && rows.durations.is_none() {
         // Inside marked trials, regular gaps are the schedule's doing.
-        Sessions::new(rows, longest_gap / 2.0).filter(Sessions::keep_to_a_timer)
+        Sessions::new(rows, longest / 2.0).filter(Sessions::keep_to_a_timer)
     } else {
         None
     };
     let Sessions { between, .. } = found?;
     Some(Suspicion { gap: between[0], is_sure: between.len() >= 3 })
+}
+
+/// A record's gaps, divided by whether its siblings have events in them.
+#[derive(Default)]
+struct Turns {
+    first_filled: Option<Gap>,
+    filled: usize,
+    filled_time: f64,
+    shortest_filled: f64,
+    /// The siblings' events in the filled gaps, and the time from the first to the last in each.
+    their_events: usize,
+    their_time: f64,
+    empty: usize,
+    empty_time: f64,
+    longest_empty: f64,
+    /// The record's events that tie with a sibling's.
+    ties: usize,
+}
+
+impl Turns {
+    fn are_apart(&self) -> bool {
+        self.longest_empty < self.shortest_filled
+    }
+
+    fn add(&mut self, gap: Gap, others: &[f64]) {
+        let later = &others[others.partition_point(|&time| time <= gap.from)..];
+        let inside = &later[..later.partition_point(|&time| time < gap.to)];
+        self.ties += usize::from(later.get(inside.len()) == Some(&gap.to));
+        if let (Some(earliest), Some(latest)) = (inside.first(), inside.last()) {
+            self.first_filled.get_or_insert(gap);
+            self.filled += 1;
+            self.filled_time += gap.length();
+            self.shortest_filled = self.shortest_filled.min(gap.length());
+            self.their_events += inside.len();
+            self.their_time += latest - earliest;
+        } else {
+            self.empty += 1;
+            self.empty_time += gap.length();
+            self.longest_empty = self.longest_empty.max(gap.length());
+        }
+    }
 }
 
 /// The first gap of a record during which its siblings took their turn, as the dark phase does
@@ -144,34 +205,21 @@ pub fn gap_between_sessions(rows: Rows, longest_gap: f64) -> Option<Suspicion> {
 /// Records that run side by side also have events in each other's gaps, but in short gaps as well
 /// as long ones. Turns fill every one of the longest gaps, and no other.
 pub fn gap_filled_by_sibling(rows: Rows, others: &[f64]) -> Option<Suspicion> {
-    let (mut first, mut least_filled, mut longest_empty) = (None, f64::INFINITY, 0.0_f64);
-    let (mut filled_time, mut covered, mut events, mut turns, mut own) = (0.0, 0.0, 0, 0, 0);
-    let (mut shared, mut own_time) = (0, 0.0);
+    let mut turns = Turns { shortest_filled: f64::INFINITY, ..Turns::default() };
     gaps(rows, |gap| {
-        if longest_empty >= least_filled {
-            return;
-        }
-        let later = &others[others.partition_point(|&time| time <= gap.from)..];
-        let inside = &later[..later.partition_point(|&time| time < gap.to)];
-        shared += usize::from(later.get(inside.len()) == Some(&gap.to));
-        if let (Some(earliest), Some(latest)) = (inside.first(), inside.last()) {
-            (first, least_filled) = (first.or(Some(gap)), least_filled.min(gap.length()));
-            (filled_time, covered) = (filled_time + gap.length(), covered + latest - earliest);
-            (events, turns) = (events + inside.len(), turns + 1);
-        } else {
-            (longest_empty, own) = (longest_empty.max(gap.length()), own + 1);
-            own_time += gap.length();
+        if turns.are_apart() {
+            turns.add(gap, others)
         }
     });
-    let are_busy = events.min(own) >= LEAST_SESSION_EVENTS * (turns + 1);
+    let are_busy = turns.their_events.min(turns.empty) >= LEAST_SESSION_EVENTS * (turns.filled + 1)
+        && turns.their_time > 0.5 * turns.filled_time;
     // On a coarse clock no short gap has room for an event, but side by side many ticks are shared.
-    let are_apart = longest_empty < least_filled && shared <= turns;
+    let are_apart = turns.are_apart() && turns.ties <= turns.filled;
     // Brief bouts of independent animals often fail to overlap by chance. With real turns, the
     // siblings' gaps are barely longer than the turns that fill them.
-    let turn = own_time / (turns + 1) as f64;
+    let turn = turns.empty_time / (turns.filled + 1) as f64;
     let room: f64 = others.windows(2).map(|pair| (pair[1] - pair[0] - turn).max(0.0)).sum();
     let are_tight = room < MOST_ROOM * (others.last()? - others[0]);
-    let gap =
-        first.filter(|_| are_apart && are_tight && are_busy && covered > 0.5 * filled_time)?;
-    Some(Suspicion { gap, is_sure: turns >= SURE_TURNS })
+    let gap = turns.first_filled.filter(|_| are_apart && are_tight && are_busy)?;
+    Some(Suspicion { gap, is_sure: turns.filled >= SURE_TURNS })
 }

@@ -6,7 +6,7 @@
 
 use super::block::{Block, Kind, Node};
 use crate::distribution::{Component, Density, Family, Slopes};
-use crate::lanes::{Lanes, WIDTH};
+use crate::lanes::{vectorised, Lanes, WIDTH};
 
 /// A survivor function below this has underflowed, and its asymptote takes over.
 const LEAST_SURVIVOR: f64 = 1e-200;
@@ -57,17 +57,11 @@ impl Mass {
     /// The mass of a weighted component, where a tick is 1. `nodes` are the block's.
     #[inline(always)]
     pub(super) fn of(density: &Density, block: &Block, nodes: &[Node]) -> Mass {
-        match (density.family(), block.kind, nodes) {
-            (Family::Exponential, ..) => {
-                Mass::exponential(block, Lanes::splat(density.rate()), 1.0)
-                    .weighted(Lanes::splat(density.ln_weight()))
-            }
-            (_, Kind::Censored, _) => Mass::beyond(density, &nodes[0]),
-            (_, _, [node]) => {
-                let (exponent, slopes) = density.with_slopes(node.y, node.ln_y);
-                Mass { exponent, factor: Lanes::splat(1.0), slopes }
-            }
-            _ => Mass::integrated(density, nodes),
+        match (density.family(), block.kind) {
+            (Family::Exponential, _) => Mass::exponential(block, Lanes::splat(density.rate()), 1.0)
+                .weighted(Lanes::splat(density.ln_weight())),
+            (_, Kind::Censored) => Mass::beyond(density, &nodes[0], block.count),
+            _ => Mass::at_nodes(density, nodes),
         }
     }
 
@@ -132,6 +126,21 @@ impl Mass {
         Mass { exponent, factor: moments[0], slopes: Slopes { a, s, aa, as_, ss } }
     }
 
+    /// It isn't inlined, as a copy of every family for every component takes minutes to compile.
+    #[inline(never)]
+    fn at_nodes(density: &Density, nodes: &[Node]) -> Mass {
+        vectorised(
+            #[inline(always)]
+            || match nodes {
+                [node] => {
+                    let (exponent, slopes) = density.with_slopes(node.y, node.ln_y);
+                    Mass { exponent, factor: Lanes::splat(1.0), slopes }
+                }
+                _ => Mass::integrated(density, nodes),
+            },
+        )
+    }
+
     #[inline(always)]
     fn integrated(density: &Density, nodes: &[Node]) -> Mass {
         let mut exponent = Lanes::splat(f64::NEG_INFINITY);
@@ -154,14 +163,14 @@ impl Mass {
 
     /// The survivor function. Its slope by the location is the density of the log length, since
     /// the location only stretches a component.
-    #[inline(always)]
-    fn beyond(density: &Density, node: &Node) -> Mass {
+    #[inline(never)]
+    fn beyond(density: &Density, node: &Node, count: Lanes) -> Mass {
         let (ln_density, slope) = density.with_slopes(node.y, node.ln_y);
         let ln_log_density = ln_density + node.ln_y;
         let component = density.component();
         let survivors = |spread: f64| {
             let moved = Component { spread, ..*component };
-            node.y.map(|y| moved.survivor(y))
+            node.y.zip(count, |y, count| if count > 0.0 { moved.survivor(y) } else { 1.0 })
         };
         let survivor = survivors(component.spread);
         let kept = survivor.max(Lanes::splat(LEAST_SURVIVOR));

@@ -1,5 +1,6 @@
 //! A record's lengths without their order: as they are, as counts of ticks, or in bins.
 
+use crate::lanes::logs;
 use crate::observations::Observations;
 use crate::sorting::sort_lengths;
 
@@ -166,9 +167,10 @@ impl Sample {
         Sample { values, counts, limits, limit_counts, binned: true, ..*self }
     }
 
-    /// The logarithm that stands for a value; a tick of 0 holds lengths of about a third of one.
-    pub fn log_length(&self, value: f64) -> f64 {
-        value.max(if self.ticked { 1.0 / 3.0 } else { self.range.1 * 1e-18 }).ln()
+    /// The logarithms that stand for these values. A tick of 0 holds lengths of about a third of one.
+    pub fn log_lengths(&self, values: impl Iterator<Item = f64>) -> Vec<f64> {
+        let least = if self.ticked { 1.0 / 3.0 } else { self.range.1 * 1e-18 };
+        logs(values.map(|value| value.max(least)).collect())
     }
 }
 

@@ -11,6 +11,8 @@ use crate::interrupt;
 const MAX_ITERATIONS: u64 = 1000;
 const LEAST_DAMPING: f64 = 1e-10;
 const MOST_DAMPING: f64 = 1e10;
+/// A step this short may be the last, however tight the tolerance.
+const LEAST_LAST_STEP: f64 = 0.01;
 /// The climb counts as converged after this many steps without a real gain, which mean a flat ridge
 /// or a kink.
 const MAX_IDLE_STEPS: u32 = 4;
@@ -28,6 +30,19 @@ pub struct Derivatives {
 impl Derivatives {
     pub fn new(size: usize) -> Self {
         Derivatives { gradient: vec![0.0; size], information: vec![0.0; size * size] }
+    }
+
+    fn entries(&mut self) -> impl Iterator<Item = &mut f64> {
+        self.gradient.iter_mut().chain(&mut self.information)
+    }
+
+    pub fn clear(&mut self) {
+        self.entries().for_each(|entry| *entry = 0.0);
+    }
+
+    pub fn add(&mut self, other: &Derivatives) {
+        let terms = other.gradient.iter().chain(&other.information);
+        self.entries().zip(terms).for_each(|(sum, term)| *sum += term);
     }
 }
 
@@ -128,13 +143,12 @@ impl Newton {
     }
 
     /// Solves for the step, if this much damping makes the information positive definite.
-    fn solve(&mut self) -> bool {
+    fn solve(&mut self, damping: f64) -> bool {
         let Optimum { held, derivatives, .. } = &self.best;
         let size = held.len();
         let diagonal = |index: usize| derivatives.information[index * (size + 1)].abs();
         // Damping in proportion to the diagonal alone would leave flat directions undamped.
         let floor = 1e-3 * (0..size).map(diagonal).sum::<f64>() / size as f64 + 1e-9;
-        let damping = self.damping;
         let definite = self.factor.factorise(|row, column| {
             let entry = derivatives.information[row * size + column];
             match (held[row] || held[column], row == column) {
@@ -156,30 +170,44 @@ impl Newton {
         self.damping = (self.damping * 5.0).max(1e-4);
     }
 
-    fn advance(&mut self, objective: &impl Objective) {
-        self.hold_at_bounds(objective);
-        let length = |step: &[f64]| step.iter().fold(0.0, |most, step| step.abs().max(most));
-        while !(self.solve() && length(&self.step) <= objective.longest_step()) {
-            self.damp();
-            if self.damping > MOST_DAMPING {
-                return;
-            }
-        }
+    fn step_length(&self) -> f64 {
+        self.step.iter().fold(0.0, |most, step| step.abs().max(most))
+    }
+
+    /// Makes the trial point, and gives the gain that is expected there.
+    fn propose(&mut self, objective: &impl Objective) -> f64 {
         for (index, trial) in self.trial.iter_mut().enumerate() {
             *trial = self.best.point[index] + self.step[index];
         }
         clamp(objective, &mut self.trial);
+        0.5 * dot(&self.step, &self.best.derivatives.gradient)
+    }
 
-        let expected = 0.5 * dot(&self.step, &self.best.derivatives.gradient);
-        if expected < self.tolerance && self.damping < 1e-5 && length(&self.step) < 0.01 {
-            // So near the maximum the quadratic model is exact, and the last step needs no
-            // evaluation.
-            self.best.point.copy_from_slice(&self.trial);
-            self.best.value += expected;
-            self.best.converged = true;
-            return;
+    fn advance(&mut self, objective: &impl Objective) {
+        self.hold_at_bounds(objective);
+        let mut is_solved = self.solve(LEAST_DAMPING);
+        if is_solved && self.step_length() < self.tolerance.sqrt().max(LEAST_LAST_STEP) {
+            let expected = self.propose(objective);
+            if expected < self.tolerance {
+                // So near the maximum the quadratic model is exact, and the last step needs no
+                // evaluation.
+                self.best.point.copy_from_slice(&self.trial);
+                self.best.value += expected;
+                self.best.converged = true;
+                return;
+            }
         }
-
+        if self.damping > LEAST_DAMPING {
+            is_solved = self.solve(self.damping);
+        }
+        while !(is_solved && self.step_length() <= objective.longest_step()) {
+            self.damp();
+            if self.damping > MOST_DAMPING {
+                return;
+            }
+            is_solved = self.solve(self.damping);
+        }
+        let expected = self.propose(objective);
         let value = objective.evaluate(&self.trial, &mut self.trial_derivatives);
         let gain = value - self.best.value;
         if gain > 0.0 {

@@ -8,7 +8,7 @@ use super::placement::{change_of, Placed, Setting};
 use super::record::{spread, total_size, Record};
 use super::runs;
 use super::shapes::{self, SHAPE_PARAMETERS};
-use super::single_process::{gain_from_bouts, is_overdispersed};
+use super::single_process::{is_overdispersed, single_log_lik};
 use crate::sorting::sorted_by;
 
 /// An animal with fewer intervals than this takes the guide's shapes as they are.
@@ -26,7 +26,7 @@ const CLEAR_PAUSE_RATIO: f64 = 5.0;
 
 /// `records` must not be empty. `level` is the one that the `guide` describes.
 pub fn define(records: &[&Record], guide: &Definition, level: Level) -> Definition {
-    let records = sorted_by(records.iter().copied(), |record| record.rank());
+    let records = sorted_by(records.iter().copied(), |record| record.rank);
     let (histogram, fitted) = (Histogram::pooled(&records), spread(&records, MOST_FITTED));
     let is_thin = total_size(&records) < GUIDE_INTERVALS;
     let (reference, placed, variance, parameters) = if guide.has_families {
@@ -35,18 +35,18 @@ pub fn define(records: &[&Record], guide: &Definition, level: Level) -> Definiti
             fit_jointly(&fitted, &with_short_mode(&guide.reference, bounce), SPREAD_LEEWAY, true);
         let variance = std::array::from_fn(|index| joint.variance[index] + guide.variance[index]);
         let parameters = joint.reference.classes.mixture.point().len() - 3;
-        (joint.reference, joint.records, variance, parameters as f64)
+        (joint.reference.at_crossing(), joint.placed, variance, parameters as f64)
     } else {
         let (reference, variance) = guided_shapes(&histogram, guide, level);
-        let placed = fitted.iter().map(|record| Placed::new(record, &reference)).collect();
+        let placed = Placed::new(&fitted, &reference);
         (reference, placed, variance, if is_thin { 0.0 } else { SHAPE_PARAMETERS })
     };
     let pattern = match is_thin {
         true => guide.pattern,
         false => pattern(&fitted, &placed, &histogram, &reference, guide.pattern == Pattern::Bouts),
     };
-    let ordered = fitted.iter().zip(&placed).map(|(record, placed)| {
-        (&record.ordered[..], (reference.boundary + placed.change[0]).exp() / record.unit)
+    let ordered = fitted.iter().zip(&placed.changes).map(|(record, change)| {
+        (&record.ordered[..], (reference.boundary + change[0]).exp() / record.unit)
     });
     Definition {
         inflation: runs::inflation(ordered),
@@ -87,7 +87,7 @@ pub(super) fn guided_shapes(
 /// parameter. Otherwise it must also gain what BIC asks of a second component.
 pub(super) fn pattern(
     records: &[&Record],
-    placed: &[Placed],
+    placed: &Placed,
     histogram: &Histogram,
     reference: &Reference,
     expects_bouts: bool,
@@ -95,7 +95,7 @@ pub(super) fn pattern(
     let has_trough = Profile::new(histogram).depth_near(reference.boundary) > LEAST_DIP;
     let [within, pause] =
         reference.classes.means().map(|mean| reference.classes.mixture.shift + mean);
-    let gain = gain_from_bouts(records, placed) - records.len() as f64;
+    let gain = placed.log_lik - single_log_lik(records) - records.len() as f64;
     let is_clear = gain > total_size(records).ln();
     if !is_clear && !is_overdispersed(records) {
         Pattern::Steady

@@ -7,6 +7,7 @@ use rand::Rng;
 use rand_distr::StandardNormal;
 
 use super::histogram::{Histogram, SMOOTHING, STEP};
+use crate::lanes::{exps, logs};
 use crate::random::streams;
 
 /// A trough is measured against this many stray intervals, so that a gap in a sparse tail isn't one.
@@ -70,8 +71,8 @@ impl Profile {
         let peak = smooth.counts.iter().copied().fold(0.0, f64::max);
         let first = smooth.place(0);
         let terms =
-            |(place, count): (f64, f64)| [count, count * place, count * (place - first).exp()];
-        let terms: Vec<[f64; 3]> = histogram.points().map(terms).collect();
+            |((place, count), length): ((f64, f64), f64)| [count, count * place, count * length];
+        let terms: Vec<[f64; 3]> = histogram.points().zip(histogram.lengths()).map(terms).collect();
         let [size, all_logs, all_time] =
             [0, 1, 2].map(|at| terms.iter().map(|term| term[at]).sum::<f64>());
         let mut below = [0.0; 3];
@@ -116,19 +117,21 @@ impl Profile {
     }
 
     fn settle(&self, mut centre: f64, range: (f64, f64)) -> f64 {
-        let allowed = self.smooth.between(range.0, range.1);
+        let (allowed, mut scores) = (self.smooth.between(range.0, range.1), Vec::new());
         for _ in 0..100 {
             // The sixth power makes the window flat in the middle, with soft edges.
             let score = |index: usize| {
                 self.log_merits[index] - ((self.smooth.place(index) - centre) / REACH).powi(6)
             };
-            let best = allowed.clone().map(score).fold(f64::NEG_INFINITY, f64::max);
+            scores.clear();
+            scores.extend(allowed.clone().map(score));
+            let best = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
             if !best.is_finite() {
                 break;
             }
             let (mut total, mut weighted) = (0.0, 0.0);
-            for index in allowed.clone().filter(|&index| score(index) > best - 5.0) {
-                let weight = (SHARPNESS * (score(index) - best)).exp();
+            for (index, score) in allowed.clone().zip(&scores).filter(|near| *near.1 > best - 5.0) {
+                let weight = (SHARPNESS * (score - best)).exp();
                 (total, weighted) = (total + weight, weighted + weight * self.smooth.place(index));
             }
             if (std::mem::replace(&mut centre, weighted / total) - centre).abs() < SETTLED {
@@ -198,13 +201,14 @@ fn depths(counts: &[f64]) -> Vec<f64> {
 /// are always the same, so that no fit depends on a seed.
 pub(super) fn chance_boundaries(histogram: &Histogram, level: Option<Level>) -> Vec<f64> {
     let mut random = streams(0).next().expect("there is a stream");
+    // A lognormal factor gives each count a Poisson count's mean and variance.
+    let variances = logs(histogram.counts.iter().map(|count| 1.0 + 1.0 / count.max(1.0)).collect());
     let mut copy = |_| {
-        // A lognormal factor gives each count a Poisson count's mean and variance.
-        let noisy = histogram.weighted(|_, count| {
-            let variance = (1.0 / count.max(1.0)).ln_1p();
-            (variance.sqrt() * random.sample::<f64, _>(StandardNormal) - variance / 2.0).exp()
-        });
-        Profile::new(&noisy).boundary(level)
+        let log_factor = |variance: &f64| {
+            variance.sqrt() * random.sample::<f64, _>(StandardNormal) - variance / 2.0
+        };
+        let factors = exps(variances.iter().map(log_factor).collect());
+        Profile::new(&histogram.times(factors)).boundary(level)
     };
     (0..COPIES).map(&mut copy).collect()
 }

@@ -1,5 +1,6 @@
 //! What a bout is for one animal, or for the study's typical animal.
 
+use crate::bouts::model::BoutModel;
 use crate::models::scaled::Classes;
 
 /// The two shapes, at the scales and shares of a typical record, in seconds.
@@ -10,6 +11,18 @@ pub struct Reference {
     pub boundary: f64,
     /// Whether each record has a refractory period of its own before the shapes.
     pub is_refractory: bool,
+}
+
+impl Reference {
+    /// Moves the boundary to where the classes' densities meet, if they do.
+    pub(super) fn at_crossing(self) -> Reference {
+        let criterion = log_criterion(&self.classes);
+        Reference { boundary: if criterion.is_nan() { self.boundary } else { criterion }, ..self }
+    }
+}
+
+pub(super) fn log_criterion(classes: &Classes) -> f64 {
+    BoutModel::at_crossing(classes.mixture.clone(), classes.within).criterion.ln()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

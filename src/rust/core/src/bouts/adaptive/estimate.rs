@@ -10,10 +10,10 @@ use super::super::summary::{Fitted, Summary, NOT_SEPARATED, NO_BOUTS};
 use super::definition::{Definition, Pattern};
 use super::placement::{change_of, Setting};
 use super::record::Record;
-use crate::distribution::{Component, Density, Mixture, MAX_COMPONENTS};
+use crate::distribution::{Component, Density, Mixture, Role, MAX_COMPONENTS};
 use crate::lanes::vectorised;
 use crate::likelihood::{Cells, Kind, Mass, Posterior, Sample};
-use crate::models::scaled::{Classes, ScaledLikelihood};
+use crate::models::scaled::Classes;
 use crate::optimise::{dot, Covariance};
 use crate::report::Report;
 use crate::status::{Doubt, Status};
@@ -78,8 +78,8 @@ pub fn measure(record: &Record, definition: &Definition) -> BoutFit {
         ..terms(&classes, record.unit, &covariance, added)
     };
     let parameters = 3 + definition.parameters_per_record.round() as usize;
-    report.likelihood =
-        Some(likelihood(search, exact_log_lik(&search.exact, &classes), parameters, record.unit));
+    let exact = Cells::new(&search.exact, classes.mixture.shift).value(&classes.mixture);
+    report.likelihood = Some(likelihood(search, exact, parameters, record.unit));
     if let Some(doubt) = doubt(record, definition, &own, &totals, means) {
         report.flag(doubt);
     }
@@ -248,24 +248,17 @@ fn criterion_gradient(own: &BoutModel, classes: &Classes) -> [f64; 3] {
 
 /// The components' own parameters. The spreads belong to the definition, so they have no error here.
 fn terms(classes: &Classes, unit: f64, covariance: &Covariance, added: [f64; 4]) -> Report {
-    let movers: Vec<Option<usize>> = classes.movers().collect();
     let standard_error = |by_point: &[f64]| {
-        let mut gradient = [0.0; 3];
-        for (mover, slope) in movers.iter().zip(by_point) {
-            mover.iter().for_each(|&at| gradient[at] += slope);
-        }
+        let gradient = classes.directions().map(|direction| {
+            let is_moved = |role: &(usize, Role)| direction.parameters().any(|own| own == *role);
+            let slopes = classes.mixture.roles().zip(by_point).filter(|(role, _)| is_moved(role));
+            slopes.map(|(_, slope)| slope).sum::<f64>()
+        });
         let of_definition: f64 =
             gradient.iter().zip(added).map(|(slope, added)| slope * slope * added).sum();
         covariance.standard_error(&gradient).hypot(of_definition.sqrt())
     };
     Fitted { mixture: &classes.mixture, unit, standard_error: &standard_error }.parameters()
-}
-
-fn exact_log_lik(exact: &Sample, classes: &Classes) -> f64 {
-    let shift = classes.mixture.shift;
-    ScaledLikelihood::new(&Cells::new(exact, shift), classes, [f64::INFINITY; 3])
-        .in_full([0.0; 3])
-        .0
 }
 
 /// How far the fitted survivor function passes outside the steps of the record's bins.

@@ -46,7 +46,7 @@ impl Guide {
     /// `panel` has each animal's records. `stated` are the log boundaries of known levels, and the
     /// position of the default among them. The result is `None` if there are too few intervals.
     pub fn new(panel: &[Vec<&Record>], stated: Option<(&[f64], usize)>) -> Option<Guide> {
-        let all = sorted_by(panel.iter().flatten().copied(), |record| record.rank());
+        let all = sorted_by(panel.iter().flatten().copied(), |record| record.rank);
         if total_size(&all) < LEAST_INTERVALS {
             return None;
         }
@@ -54,7 +54,7 @@ impl Guide {
         let (boundaries, default_level) =
             stated.map_or_else(|| find_levels(&histogram), |stated| (stated.0.to_vec(), stated.1));
         let fitted = spread(&all, MOST_FITTED);
-        let describe = |(index, mut level): (usize, Level)| {
+        let describe = |index: usize, mut level: Level| {
             let near = (stated.is_some() || index != default_level).then_some(level);
             let (reference, variance) = shapes::with_variance(&histogram, near);
             level.boundary = reference.boundary;
@@ -70,12 +70,12 @@ impl Guide {
             if index == default_level {
                 typical = by_families(panel, &typical, level).unwrap_or(typical);
             }
-            let placed =
-                parallel::map(fitted.len(), |index| Placed::new(fitted[index], &typical.reference));
+            let placed = Placed::new(&fitted, &typical.reference);
             typical.pattern = pattern(&fitted, &placed, &histogram, &typical.reference, false);
             (level, typical)
         };
-        let levels = Level::at_each(&boundaries).into_iter().enumerate().map(describe).collect();
+        let levels = Level::at_each(&boundaries);
+        let levels = parallel::map(levels.len(), |index| describe(index, levels[index]));
         Some(Guide { levels, default_level, records: all.len() })
     }
 }
@@ -84,14 +84,11 @@ impl Guide {
 fn find_levels(histogram: &Histogram) -> (Vec<f64>, usize) {
     let profile = Profile::new(histogram);
     let best = profile.boundary(None);
-    let share_below = |limit: f64| {
-        histogram.weighted(|place, _| f64::from(place < limit)).size() / histogram.size()
-    };
+    let share_below = |limit: f64| histogram.below(limit).size() / histogram.size();
     // A trough is another level only if a mode lies between it and the best boundary.
     let is_other = |&trough: &f64| {
-        let ends = [trough, best].map(share_below);
         (trough - best).abs() > 2.0 * SMOOTHING
-            && ends[0] > LEAST_WITHIN_SHARE
+            && share_below(trough) > LEAST_WITHIN_SHARE
             && profile.has_mode_between(trough, best)
     };
     let boundaries =

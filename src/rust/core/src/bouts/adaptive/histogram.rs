@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::record::{total_size, Record};
 use crate::distribution::Mixture;
+use crate::lanes::exps;
 use crate::likelihood::Sample;
 use crate::sorting::quantile;
 
@@ -14,9 +15,6 @@ const REACH: f64 = 20.0;
 const POINTS: usize = (2.0 * REACH / STEP) as usize + 1;
 /// Half the width of the smoothing kernel. It is enough to merge a rhythm with its missed beats.
 pub(super) const SMOOTHING: f64 = 0.8;
-/// A record's tempo is the mean log of its lengths between these quantiles. They lie within bouts
-/// unless nearly every interval is a pause.
-const TEMPO_QUANTILES: (f64, f64) = (0.1, 0.4);
 
 #[derive(Clone)]
 pub(super) struct Histogram {
@@ -28,15 +26,14 @@ pub(super) struct Histogram {
 impl Histogram {
     /// Pools records as they are, or at a common tempo if that gives a sharper histogram.
     pub fn pooled(records: &[&Record]) -> Self {
-        let tempo = |record: &&Record| record.log_mean(TEMPO_QUANTILES.0, TEMPO_QUANTILES.1);
-        let tempos: Vec<f64> = records.iter().map(tempo).collect();
-        let weighted = records.iter().zip(&tempos).map(|(record, tempo)| record.size() * tempo);
+        let weighted = records.iter().map(|record| record.size() * record.tempo);
         let typical = weighted.sum::<f64>() / total_size(records);
-        let origin = quantile(&mut tempos.clone(), 0.5) - REACH;
+        let origin =
+            quantile(&mut Vec::from_iter(records.iter().map(|record| record.tempo)), 0.5) - REACH;
         let pool = |is_aligned: bool| {
             let mut histogram = Histogram { origin, counts: vec![0.0; POINTS] };
-            for (record, tempo) in records.iter().zip(&tempos) {
-                let shift = if is_aligned { typical - tempo } else { 0.0 };
+            for record in records {
+                let shift = if is_aligned { typical - record.tempo } else { 0.0 };
                 histogram.add_sample(record.bins(), record.unit.ln() + shift);
             }
             histogram.trimmed()
@@ -53,7 +50,8 @@ impl Histogram {
             // The first few ticks are wide on a log scale, and must not look like separate modes.
             let reach = if bins.ticked { 0.5 } else { 0.0 };
             let (from, to) = ((step.value - reach).max(reach / 4.0), step.value + reach);
-            let parts = if bins.ticked { ((to / from).ln() / STEP).ceil() } else { 1.0 };
+            let parts =
+                if to - from > STEP * from { ((to / from).ln() / STEP).ceil() } else { 1.0 };
             for part in 0..parts as usize {
                 let length = from + (to - from) * (part as f64 + 0.5) / parts;
                 self.add(length.ln() + offset, total * step.share / parts);
@@ -127,15 +125,26 @@ impl Histogram {
         Histogram { origin: self.origin, counts: counts[reach..][..self.counts.len()].to_vec() }
     }
 
-    /// Each count times what `weight` gives for its log length.
-    pub fn weighted(&self, mut weight: impl FnMut(f64, f64) -> f64) -> Histogram {
-        let counts = self.points().map(|(place, count)| count * weight(place, count)).collect();
+    /// Each count times its factor.
+    pub fn times(&self, factors: impl IntoIterator<Item = f64>) -> Histogram {
+        let counts =
+            self.counts.iter().zip(factors).map(|(count, factor)| count * factor).collect();
         Histogram { origin: self.origin, counts }
+    }
+
+    /// The part below a log length.
+    pub fn below(&self, limit: f64) -> Histogram {
+        self.times(self.points().map(|(place, _)| f64::from(place < limit)))
+    }
+
+    /// The length of each point, in seconds.
+    pub fn lengths(&self) -> Vec<f64> {
+        exps(self.points().map(|(place, _)| place).collect())
     }
 
     /// Adds the counts that `size` draws from a mixture, in seconds, are expected to give.
     pub fn add_expected(&mut self, mixture: &Mixture, size: f64) {
-        let lengths: Vec<f64> = self.points().map(|point| point.0.exp()).collect();
+        let lengths = self.lengths();
         for ((count, density), length) in
             self.counts.iter_mut().zip(mixture.densities(&lengths)).zip(&lengths)
         {
@@ -153,8 +162,8 @@ impl Histogram {
 
     /// The histogram as unrounded lengths in seconds.
     pub fn sample(&self) -> Sample {
-        let filled = self.points().filter(|point| point.1 > 0.0);
-        let (values, counts) = filled.map(|(place, count)| (place.exp(), count)).unzip();
+        let cells = self.lengths().into_iter().zip(self.counts.iter().copied());
+        let (values, counts) = cells.filter(|cell| cell.1 > 0.0).unzip();
         Sample::of_bins(values, counts)
     }
 }

@@ -12,10 +12,10 @@ const MOST_BINS: usize = 40;
 
 /// The deviance of the counts in the table, and the number of bins that hold more than two.
 /// The records are pooled, each at its own fit.
-pub(super) fn misfit(records: &[&Record], placed: &[Placed], reference: &Reference) -> (f64, f64) {
+pub(super) fn misfit(records: &[&Record], placed: &Placed, reference: &Reference) -> (f64, f64) {
     let mut bins = [(0.0, 0.0); MOST_BINS];
-    for (record, placed) in records.iter().zip(placed) {
-        let classes = Setting::new(record, reference).classes.changed(placed.change);
+    for (record, &change) in records.iter().zip(&placed.changes) {
+        let classes = Setting::new(record, reference).classes.changed(change);
         let (sample, mixture) = (record.bins(), &classes.mixture);
         let main = mixture.components[classes.within - 1];
         let low = mixture.shift + (main.log_mean() - main.log_sd()).exp();

@@ -39,12 +39,12 @@ const FIXED: f64 = 0.02;
 /// all the animals that have too few intervals for shapes of their own.
 fn groups<'a>(panel: &[Vec<&'a Record>]) -> Vec<Vec<&'a Record>> {
     let in_order =
-        |records: &[&'a Record]| sorted_by(records.iter().copied(), |record| record.rank());
+        |records: &[&'a Record]| sorted_by(records.iter().copied(), |record| record.rank);
     let (full, thin): (Vec<_>, Vec<_>) = panel
         .iter()
         .map(|records| in_order(records))
         .partition(|records| total_size(records) >= GUIDE_INTERVALS);
-    let full = sorted_by(full, |records| records.iter().map(|record| record.rank()).sum());
+    let full = sorted_by(full, |records| records.iter().map(|record| record.rank).sum());
     let enough = |records: &Vec<&'a Record>, most: usize| {
         let wanted = COMPARED_INTERVALS / total_size(records) * records.len() as f64;
         spread(records, (wanted.ceil() as usize).clamp(2, most))
@@ -111,7 +111,7 @@ impl<'a> Comparison<'a> {
         let fits = self.fit_groups(&pair_like(self.typical, families, is_refractory), FREE);
         // A shift at the shortest interval gains twice as much by chance as other parameters do.
         let cost = if is_refractory { 2.0 } else { 1.0 };
-        let by_aic: f64 = fits.iter().map(|fit| fit.log_lik - cost * fit.parameters).sum();
+        let by_aic: f64 = fits.iter().map(|fit| fit.placed.log_lik - cost * fit.parameters).sum();
         let kinds = families.iter().filter(|family| family.has_spread()).count()
             + usize::from(is_refractory);
         let score = by_aic - 0.5 * kinds as f64 * self.sizes.iter().sum::<f64>().ln();
@@ -119,18 +119,21 @@ impl<'a> Comparison<'a> {
     }
 
     fn check(&self, candidate: &Candidate) -> Check {
-        let shared = self.fit_groups(&average_pair(candidate, &self.sizes), FIXED);
+        let shared = self.fit_groups(&average_pair(candidate, &self.sizes).at_crossing(), FIXED);
         let excess = |(records, fit): (&Vec<&Record>, &Joint)| {
-            let (deviance, bins) = misfit(records, &fit.records, &fit.reference);
+            let (deviance, bins) = misfit(records, &fit.placed, &fit.reference);
             deviance - GREATEST_MISFIT * bins
         };
-        let gains =
-            candidate.fits.iter().zip(&shared).map(|(own, shared)| own.log_lik - shared.log_lik);
+        let gains = candidate
+            .fits
+            .iter()
+            .zip(&shared)
+            .map(|(own, shared)| own.placed.log_lik - shared.placed.log_lik);
         // Where bouts are very short, a histogram has no trough and its boundary is no guide.
         let is_near = |(fit, own): (&Joint, &f64)| {
             let [within, pause] = fit.reference.classes.average(Component::log_mean);
-            (fit.reference.boundary - own).abs() < GREATEST_DEPARTURE
-                || pause - within > 2.0 * GREATEST_DEPARTURE
+            pause - within > 2.0 * GREATEST_DEPARTURE
+                || (fit.reference.clone().at_crossing().boundary - own).abs() < GREATEST_DEPARTURE
         };
         Check {
             fits_well: self.groups.iter().zip(&shared).map(excess).sum::<f64>() < 0.0,
@@ -153,19 +156,20 @@ impl<'a> Comparison<'a> {
         {
             return vec![self.fit([Family::Exponential; 2], true)];
         }
-        let try_once = |tried: &mut Vec<Candidate>, families: [Family; 2]| {
-            if tried.iter().all(|candidate| candidate.families != families) {
-                tried.push(self.fit(families, false));
-            }
+        let try_each = |tried: &mut Vec<Candidate>, mut pairs: Vec<[Family; 2]>| {
+            pairs.retain(|&pair| tried.iter().all(|candidate| candidate.families != pair));
+            tried.extend(parallel::map(pairs.len(), |index| self.fit(pairs[index], false)));
         };
         for class in [1, 0, 1] {
-            let mut families = best(&tried).families;
-            for &family in options[class] {
+            let with = |&family: &Family| {
+                let mut families = best(&tried).families;
                 families[class] = family;
-                try_once(&mut tried, families);
-            }
+                families
+            };
+            let pairs = options[class].iter().map(with).collect();
+            try_each(&mut tried, pairs);
         }
-        try_once(&mut tried, [Family::Exponential; 2]);
+        try_each(&mut tried, vec![[Family::Exponential; 2]]);
         tried.push(self.fit([Family::Exponential; 2], true));
         tried
     }
@@ -190,7 +194,7 @@ pub(super) fn by_families(
     let is_safe = !winner.families[1].has_spread()
         || (check.gain_from_own_spreads < GREATEST_GAIN && check.keeps_level);
     (check.fits_well && is_safe).then(|| Definition {
-        reference: average_pair(winner, &comparison.sizes),
+        reference: average_pair(winner, &comparison.sizes).at_crossing(),
         variance: rivals_variance(winner, &tried, &comparison.sizes),
         has_families: true,
         ..typical.clone()

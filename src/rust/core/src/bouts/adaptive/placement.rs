@@ -2,10 +2,11 @@
 
 use super::definition::Reference;
 use super::record::Record;
-use crate::distribution::Mixture;
+use crate::distribution::{Direction, Mixture};
 use crate::likelihood::{Cells, Sample};
-use crate::models::scaled::{Change, Classes, ScaledLikelihood};
+use crate::models::scaled::{penalty, Change, Classes, ScaledLikelihood};
 use crate::optimise::{maximise, Optimum};
+use crate::parallel;
 
 /// The standard deviations of a weak penalty on how far a record lies from the reference. It keeps
 /// the classes from swapping and a record without pauses finite. A threefold change of tempo or a
@@ -42,13 +43,14 @@ impl<'a> Setting<'a> {
         Setting { cells: Cells::new(bins, shift), classes, split: reference.boundary - unit.ln() }
     }
 
-    pub fn objective(&self) -> ScaledLikelihood<'_> {
-        ScaledLikelihood::new(&self.cells, &self.classes, LEEWAY)
+    pub fn objective<'s>(&'s self, directions: &'s [Direction]) -> ScaledLikelihood<'s> {
+        ScaledLikelihood { cells: &self.cells, classes: &self.classes, directions, leeway: LEEWAY }
     }
 
     /// The likeliest change from the reference.
     pub fn place(&self) -> Optimum {
-        let objective = self.objective();
+        let directions = self.classes.directions();
+        let objective = self.objective(&directions);
         let optima = self.starts().into_iter().map(|start| maximise(&objective, &start, TOLERANCE));
         let better =
             |a: Optimum, b: Optimum| if b.value > a.value + 10.0 * TOLERANCE { b } else { a };
@@ -57,11 +59,13 @@ impl<'a> Setting<'a> {
 
     /// The likeliest of the starts, for a caller that will climb from it anyway.
     pub fn best_start(&self) -> Change {
-        let (starts, objective) = (self.starts(), self.objective());
+        let starts = self.starts();
         if let [only] = starts[..] {
             return only;
         }
-        let tried = starts.into_iter().map(|start| (start, objective.in_full(start).0));
+        let tried = starts
+            .into_iter()
+            .map(|start| (start, self.cells.value(&self.classes.changed(start).mixture)));
         tried.max_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a start").0
     }
 
@@ -70,10 +74,13 @@ impl<'a> Setting<'a> {
     fn starts(&self) -> Vec<Change> {
         let log_means = self.classes.average(|component| component.log_mean());
         let shares = self.classes.shares();
-        let [(count, total), _] = self.sums_around(f64::INFINITY);
+        let bins = self.cells.sample;
+        let beyond_shift = |&value: &f64| (value - self.cells.shift).max(value / 100.0);
+        let logs = bins.log_lengths(bins.values.iter().chain(&bins.limits).map(beyond_shift));
+        let [(count, total), _] = self.sums_around(f64::INFINITY, &logs);
         let speed = total / count - (shares[0] * log_means[0] + shares[1] * log_means[1]);
         let start = |offset: f64| {
-            let sums = self.sums_around(self.split + offset);
+            let sums = self.sums_around(self.split + offset, &logs);
             // One interval at the expected place stands in for a class that has none.
             let scale = |class: usize| {
                 (sums[class].1 - sums[class].0 * log_means[class] + offset) / (sums[class].0 + 1.0)
@@ -90,14 +97,16 @@ impl<'a> Setting<'a> {
         starts
     }
 
-    /// The count and the sum of the log lengths beyond the shift, below a log length and above it.
-    fn sums_around(&self, split: f64) -> [(f64, f64); 2] {
+    /// The count and the sum of the bins' `logs`, below a log length and above it.
+    fn sums_around(&self, split: f64, logs: &[f64]) -> [(f64, f64); 2] {
         let (bins, split) = (self.cells.sample, split.exp());
+        // A censored length tells its class only once it has passed the split.
+        let censored =
+            bins.censored().map(|(limit, count)| (limit, count * f64::from(limit > split)));
         let mut sums = [(0.0, 0.0); 2];
-        for (value, count) in bins.cells().chain(bins.censored().filter(|limit| limit.0 > split)) {
+        for ((value, count), log) in bins.cells().chain(censored).zip(logs) {
             let sums = &mut sums[usize::from(value > split)];
-            let excess = (value - self.cells.shift).max(value / 100.0);
-            *sums = (sums.0 + count, sums.1 + count * bins.log_length(excess));
+            *sums = (sums.0 + count, sums.1 + count * log);
         }
         sums
     }
@@ -107,25 +116,31 @@ pub(super) fn change_of(optimum: &Optimum) -> Change {
     [optimum.point[0], optimum.point[1], optimum.point[2]]
 }
 
-/// A record's fit on its bins.
-#[derive(Clone)]
+/// The fits of several records, on their bins.
 pub(super) struct Placed {
-    pub change: Change,
+    pub changes: Vec<Change>,
     /// It includes any bounce, and leaves out the penalty.
     pub log_lik: f64,
 }
 
 impl Placed {
-    pub fn new(record: &Record, reference: &Reference) -> Self {
-        let optimum = Setting::new(record, reference).place();
-        Placed::at(record, reference, change_of(&optimum), optimum.value)
+    pub fn new(records: &[&Record], reference: &Reference) -> Self {
+        let optima =
+            parallel::map(records.len(), |index| Setting::new(records[index], reference).place());
+        let value = optima.iter().map(|optimum| optimum.value).sum();
+        Placed::at(records, reference, optima.iter().map(change_of).collect(), value)
     }
 
     /// `value` is the penalised log-likelihood of the lengths that aren't bounce.
-    pub fn at(record: &Record, reference: &Reference, change: Change, value: f64) -> Self {
-        let penalty: f64 =
-            change.iter().zip(LEEWAY).map(|(x, leeway)| 0.5 * (x / leeway).powi(2)).sum();
-        let bounce = record.view(reference.is_refractory).0.bounce_log_lik();
-        Placed { change, log_lik: value + penalty + bounce }
+    pub fn at(
+        records: &[&Record],
+        reference: &Reference,
+        changes: Vec<Change>,
+        value: f64,
+    ) -> Self {
+        let penalties = changes.iter().map(|change| penalty(change, &LEEWAY));
+        let bounce = |record: &&Record| record.view(reference.is_refractory).0.bounce_log_lik();
+        let log_lik = value + penalties.chain(records.iter().map(bounce)).sum::<f64>();
+        Placed { changes, log_lik }
     }
 }

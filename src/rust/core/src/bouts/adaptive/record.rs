@@ -13,6 +13,8 @@ use crate::status::Doubt;
 const LEAST_INTERVALS: usize = 3;
 /// Runs of similar intervals are judged on at most this many.
 const MOST_ORDERED: usize = 100_000;
+/// Lengths between these quantiles lie within bouts, unless nearly every interval is a pause.
+const TEMPO_QUANTILES: (f64, f64) = (0.1, 0.4);
 
 pub struct Record {
     /// Seconds per unit of its lengths.
@@ -20,7 +22,13 @@ pub struct Record {
     /// Its first intervals, in order.
     pub(super) ordered: Vec<f32>,
     pub(super) plain: Search,
-    /// The same after its refractory period, with the exponentials that found that period.
+    /// A key that orders records by what they hold, so that no result depends on their names.
+    pub(super) rank: f64,
+    /// The mean log, in seconds, of its lengths between the `TEMPO_QUANTILES`.
+    pub(super) tempo: f64,
+    /// Its log-likelihood as each kind of single process.
+    pub(super) as_single: OnceLock<[f64; 7]>,
+    /// Its lengths after its refractory period, with the exponentials that found that period.
     delayed: OnceLock<(Search, Mixture)>,
 }
 
@@ -32,7 +40,17 @@ impl Record {
         let unit = observations.unit;
         let ordered = observations.lengths.iter().take(MOST_ORDERED).map(|&x| x as f32).collect();
         let plain = prepare(Sample::new(observations), Refractory::Fixed(0.0));
-        Ok(Record { unit, ordered, plain, delayed: OnceLock::new() })
+        let slices = Slices::new(&plain.coarse, 0.0);
+        let log_mean = |(from, to): (f64, f64)| slices.log_moments(from, to).0 + unit.ln();
+        Ok(Record {
+            unit,
+            ordered,
+            rank: plain.exact.size + 0.5 + log_mean((0.0, 1.0)) / 2000.0,
+            tempo: log_mean(TEMPO_QUANTILES),
+            plain,
+            as_single: OnceLock::new(),
+            delayed: OnceLock::new(),
+        })
     }
 
     pub(super) fn size(&self) -> f64 {
@@ -54,16 +72,6 @@ impl Record {
             (search, mixture)
         });
         (search, Some(mixture))
-    }
-
-    /// The mean log of its lengths in seconds, between two of their quantiles.
-    pub(super) fn log_mean(&self, from: f64, to: f64) -> f64 {
-        Slices::new(self.bins(), 0.0).log_moments(from, to).0 + self.unit.ln()
-    }
-
-    /// A key that orders records by what they hold, so that no result depends on their names.
-    pub(super) fn rank(&self) -> f64 {
-        self.size() + 0.5 + self.log_mean(0.0, 1.0) / 2000.0
     }
 }
 

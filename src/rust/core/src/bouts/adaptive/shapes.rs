@@ -4,8 +4,9 @@ use super::boundary::{chance_boundaries, Level, Profile};
 use super::definition::Reference;
 use super::histogram::{Histogram, STEP};
 use crate::distribution::{Component, Density, Family, Mixture};
-use crate::lanes::{vectorised, Lanes, WIDTH};
+use crate::lanes::{exps, vectorised, Lanes, WIDTH};
 use crate::models::scaled::Classes;
+use crate::optimise::dot;
 
 /// The log odds of a pause grow by this much as the length grows e-fold around the boundary.
 const STEEPNESS: f64 = 8.0;
@@ -22,9 +23,11 @@ pub(super) const SHAPE_PARAMETERS: f64 = (3 * 2 * PARTS - 4) as f64;
 
 /// The histogram's intervals within bouts, and its pauses.
 pub(super) fn divided(histogram: &Histogram, boundary: f64) -> [Histogram; 2] {
-    [1.0, -1.0].map(|sign| {
-        histogram.weighted(|place, _| 1.0 / (1.0 + (sign * STEEPNESS * (place - boundary)).exp()))
-    })
+    let odds = exps(histogram.points().map(|(place, _)| STEEPNESS * (place - boundary)).collect());
+    [
+        histogram.times(odds.iter().map(|odds| 1.0 / (1.0 + odds))),
+        histogram.times(odds.iter().map(|odds| odds / (1.0 + odds))),
+    ]
 }
 
 pub(super) fn from_histogram(histogram: &Histogram, boundary: f64) -> Reference {
@@ -43,11 +46,9 @@ pub(super) fn from_histogram(histogram: &Histogram, boundary: f64) -> Reference 
 /// adds to the logs of the two means, the share of pauses and the criterion.
 pub(super) fn with_variance(histogram: &Histogram, level: Option<Level>) -> (Reference, [f64; 4]) {
     let boundary = Profile::new(histogram).boundary(level);
+    let lengths = histogram.lengths();
     let summary = |boundary: f64| {
-        let sums = |part: Histogram| {
-            let time: f64 = part.points().map(|(place, count)| count * place.exp()).sum();
-            (part.size().ln(), time.ln())
-        };
+        let sums = |part: Histogram| (part.size().ln(), dot(&part.counts, &lengths).ln());
         let [within, pauses] = divided(histogram, boundary).map(sums);
         [within.1 - within.0, pauses.1 - pauses.0, pauses.0, boundary]
     };
@@ -62,10 +63,8 @@ pub(super) fn with_variance(histogram: &Histogram, level: Option<Level>) -> (Ref
 /// The squared coefficient of variation of the histogram's pauses.
 pub(super) fn pause_variation(histogram: &Histogram, boundary: f64) -> f64 {
     let [_, pauses] = divided(histogram, boundary);
-    let moment = |power: f64| -> f64 {
-        pauses.points().map(|(place, count)| count * (power * (place - boundary)).exp()).sum()
-    };
-    (moment(2.0) * moment(0.0) / moment(1.0).powi(2) - 1.0).max(0.0)
+    let time = pauses.times(histogram.lengths());
+    (dot(&time.counts, &histogram.lengths()) * pauses.size() / time.size().powi(2) - 1.0).max(0.0)
 }
 
 /// Expectation–maximisation, from components at the middle and in each tail of the histogram.

@@ -1,30 +1,49 @@
 //! Whether an animal's intervals show one process rather than bouts.
 
-use super::placement::Placed;
 use super::record::{total_size, Record};
-use crate::distribution::Family::{Exponential, Gamma, Lognormal, Weibull};
-use crate::likelihood::Cells;
-use crate::models::constant::{starts, Fit};
+use crate::distribution::Family::{self, Exponential, Gamma, Lognormal, Weibull};
+use crate::distribution::{Component, Mixture};
+use crate::likelihood::{Cells, Sample};
+use crate::models::constant::{Fit, Slices};
 
-/// Dead times to try, as shares of a record's shortest interval. A wheel that never stops has one.
-const DEAD_TIMES: [f64; 3] = [0.6, 0.85, 0.95];
+/// The kinds of single process: a family, after a dead time that is this share of the record's
+/// shortest interval. A wheel that never stops has a dead time.
+const KINDS: [(Family, f64); 7] = [
+    (Gamma, 0.0),
+    (Lognormal, 0.0),
+    (Weibull, 0.0),
+    (Lognormal, 0.6),
+    (Lognormal, 0.85),
+    (Lognormal, 0.95),
+    (Exponential, 1.0),
+];
 /// Intervals vary more than a Poisson process's if they do so by this many standard errors.
 const LEAST_EVIDENCE: f64 = 2.5;
 
-/// How much likelier the records are with bouts than as the best single process, on a log scale.
-pub(super) fn gain_from_bouts(records: &[&Record], placed: &[Placed]) -> f64 {
-    let alone = |family, dead_time: f64| {
-        let log_lik = |record: &&Record| {
-            let shift = dead_time * record.bins().range.0;
-            let start = &starts(record.bins(), shift, &[family])[0];
-            Fit::climb_roughly(&Cells::new(record.bins(), shift), start).value()
-        };
-        records.iter().map(log_lik).sum::<f64>()
+/// The records' log-likelihood under the kind of single process that suits them best.
+pub(super) fn single_log_lik(records: &[&Record]) -> f64 {
+    let each: Vec<&[f64; 7]> = records
+        .iter()
+        .map(|record| record.as_single.get_or_init(|| as_single(record.bins())))
+        .collect();
+    let total = |kind: usize| each.iter().map(|log_liks| log_liks[kind]).sum::<f64>();
+    (0..KINDS.len()).map(total).fold(f64::NEG_INFINITY, f64::max)
+}
+
+fn as_single(bins: &Sample) -> [f64; 7] {
+    let prepare = |dead_time: f64| {
+        let shift = dead_time * bins.range.0;
+        (dead_time, Cells::new(bins, shift), Slices::new(bins, shift).log_moments(0.0, 1.0))
     };
-    let plain = [Gamma, Lognormal, Weibull].map(|family| alone(family, 0.0));
-    let delayed = DEAD_TIMES.map(|dead_time| alone(Lognormal, dead_time));
-    let best = plain.into_iter().chain(delayed).fold(alone(Exponential, 1.0), f64::max);
-    placed.iter().map(|placed| placed.log_lik).sum::<f64>() - best
+    let mut prepared = prepare(0.0);
+    KINDS.map(|(family, dead_time)| {
+        if dead_time != prepared.0 {
+            prepared = prepare(dead_time);
+        }
+        let (_, cells, (log_mean, log_sd)) = &prepared;
+        let start = Component::from_log_moments(family, 1.0, *log_mean, log_sd.max(0.2));
+        Fit::climb_roughly(cells, &Mixture::new(vec![start])).value()
+    })
 }
 
 /// Whether the squared coefficient of variation is clearly above an exponential's, which is 1.

@@ -1,12 +1,8 @@
-//! The log-likelihood of a mixture with its first and second derivatives: the inner loop.
+//! The log-likelihood as a function of all of a mixture's parameters, and the limits on them.
 
-use std::ops::Range;
-
-use crate::distribution::{Density, Family, Mixture, Role, MAX_COMPONENTS};
-use crate::lanes::{vectorised, Lanes};
-use crate::likelihood::{Cells, Mass, Posterior};
+use crate::distribution::{Direction, Family, Mixture, Role};
+use crate::likelihood::Cells;
 use crate::optimise::{Derivatives, Objective};
-use crate::{interrupt, parallel};
 
 /// No component is narrower than this share of its length, so none can collapse on a value.
 const LEAST_SPREAD: f64 = 0.05;
@@ -18,13 +14,12 @@ const SPREAD_BELOW_A_TICK: f64 = 0.6;
 const LEAST_DELAY_TICKS: f64 = 2.0;
 const LEAST_DELAYED_SPREAD: f64 = 0.3;
 const MOST_LOG_ODDS: f64 = 20.0;
-/// Sums are taken over chunks of fixed size, so that threads don't change them.
-const BLOCKS_PER_CHUNK: usize = 2048;
 
 pub struct LogLikelihood<'a> {
     cells: &'a Cells<'a>,
     shape: &'a Mixture,
     roles: Vec<(usize, Role)>,
+    directions: Vec<Direction>,
     locations: (f64, f64),
     widest_spread: f64,
 }
@@ -43,7 +38,8 @@ impl<'a> LogLikelihood<'a> {
         let farthest = sample.limits.last().map_or(0.0, |limit| 1e3 * limit);
         let locations = (least.ln(), (20.0 * most.max(least)).max(farthest).ln());
         let roles = shape.roles().collect();
-        LogLikelihood { cells, shape, roles, locations, widest_spread: f64::INFINITY }
+        let directions = shape.roles().map(|role| Direction::from_iter([role])).collect();
+        LogLikelihood { cells, shape, roles, directions, locations, widest_spread: f64::INFINITY }
     }
 
     /// Adds a limit on the components' spread, tighter than their families' own.
@@ -87,144 +83,12 @@ impl<'a> LogLikelihood<'a> {
         }
         penalty
     }
-
-    fn sum_blocks(&self, densities: &[Density], blocks: Range<usize>) -> CellSums {
-        // A count known at compile time lets the compiler keep the sums in registers.
-        match densities.len() {
-            1 => self.sum_blocks_of::<1>(densities, blocks),
-            2 => self.sum_blocks_of::<2>(densities, blocks),
-            3 => self.sum_blocks_of::<3>(densities, blocks),
-            4 => self.sum_blocks_of::<4>(densities, blocks),
-            5 => self.sum_blocks_of::<5>(densities, blocks),
-            _ => self.sum_blocks_of::<MAX_COMPONENTS>(densities, blocks),
-        }
-    }
-
-    fn sum_blocks_of<const K: usize>(
-        &self,
-        densities: &[Density],
-        blocks: Range<usize>,
-    ) -> CellSums {
-        let densities: &[Density; K] = densities.try_into().expect("at most MAX_COMPONENTS");
-        let slots: Vec<usize> =
-            self.roles.iter().map(|&(index, role)| 3 * index + role as usize).collect();
-        let mut products = vec![Lanes::ZERO; slots.len() * (slots.len() + 1) / 2];
-        vectorised(
-            #[inline(always)]
-            || {
-                let mut value = Lanes::ZERO;
-                let mut moments = [[Lanes::ZERO; MOMENTS]; K];
-                let mut scores = [[Lanes::ZERO; 3]; K];
-                let mut masses = [Mass::NONE; K];
-                for block in blocks {
-                    let counts = self.cells.weigh(block, densities, &mut masses).count;
-                    let Posterior::<K> { log_lik, shares } = Posterior::new(&masses);
-                    value += counts * log_lik;
-                    for index in 0..K {
-                        let (share, slope) = (shares[index], &masses[index].slopes);
-                        let (sums, counted) = (&mut moments[index], counts * share);
-                        scores[index] = [share, share * slope.a, share * slope.s];
-                        sums[0] += counted;
-                        sums[1] += counted * slope.a;
-                        sums[3] += counted * (slope.aa + slope.a * slope.a);
-                        if densities[index].family().has_spread() {
-                            sums[2] += counted * slope.s;
-                            sums[4] += counted * (slope.as_ + slope.a * slope.s);
-                            sums[5] += counted * (slope.ss + slope.s * slope.s);
-                        }
-                    }
-                    add_products(scores.as_flattened(), &slots, counts, &mut products);
-                }
-                let moments = moments.as_flattened().iter().map(|lanes| lanes.sum()).collect();
-                CellSums {
-                    value: value.sum(),
-                    moments,
-                    products: products.iter().map(|lanes| lanes.sum()).collect(),
-                }
-            },
-        )
-    }
-}
-
-/// A component's mass in a cell, then that mass's derivatives by a, s, aa, as and ss.
-const MOMENTS: usize = 6;
-
-#[inline(always)]
-fn add_products(scores: &[Lanes], slots: &[usize], counts: Lanes, products: &mut [Lanes]) {
-    let mut products = products.iter_mut();
-    for (row, &slot) in slots.iter().enumerate() {
-        let counted = counts * scores[slot];
-        for (&other, product) in slots[..=row].iter().zip(&mut products) {
-            *product += counted * scores[other];
-        }
-    }
-}
-
-/// Sums over cells: of log probabilities, of moments over probabilities, and of the products of
-/// pairs of scores (a packed lower triangle).
-struct CellSums {
-    value: f64,
-    moments: Vec<f64>,
-    products: Vec<f64>,
-}
-
-impl CellSums {
-    fn plus(mut self, other: CellSums) -> CellSums {
-        self.value += other.value;
-        let own = self.moments.iter_mut().chain(&mut self.products);
-        own.zip(other.moments.iter().chain(&other.products)).for_each(|(sum, term)| *sum += term);
-        self
-    }
-}
-
-impl LogLikelihood<'_> {
-    /// The log-likelihood without the cost for narrow components, which given shapes don't need.
-    pub fn unpenalised(&self, point: &[f64], derivatives: &mut Derivatives) -> f64 {
-        let components = self.shape.at(point).components;
-        let densities: Vec<Density> = components.iter().map(Density::new).collect();
-        let blocks = self.cells.block_count();
-        let chunks = parallel::map(blocks.div_ceil(BLOCKS_PER_CHUNK), |chunk| {
-            let size = if interrupt::requested() { 0 } else { BLOCKS_PER_CHUNK };
-            let first = chunk * BLOCKS_PER_CHUNK;
-            self.sum_blocks(&densities, first..blocks.min(first + size))
-        });
-        let sums = chunks.into_iter().reduce(CellSums::plus).expect("a sample has cells");
-
-        // Which moment is the second derivative of a component's mass by two of its parameters.
-        const SECOND: [[usize; 3]; 3] = [[0, 1, 2], [1, 3, 4], [2, 4, 5]];
-        let size = self.cells.sample.total();
-        // Weights must sum to 1, which costs each log-odds this share of every observation.
-        let cost = |(index, role): (usize, Role)| {
-            if role == Role::LogOdds {
-                components[index].weight
-            } else {
-                0.0
-            }
-        };
-        let mut products = sums.products.iter();
-        for (row, &(index, role)) in self.roles.iter().enumerate() {
-            let moments = &sums.moments[MOMENTS * index..];
-            derivatives.gradient[row] = moments[role as usize] - size * cost((index, role));
-            for (column, (&other, product)) in
-                self.roles[..=row].iter().zip(&mut products).enumerate()
-            {
-                let own = if other.0 == index {
-                    moments[SECOND[role as usize][other.1 as usize]]
-                } else {
-                    0.0
-                };
-                let normalising =
-                    size * cost((index, role)) * (f64::from(row == column) - cost(other));
-                derivatives.information[row * point.len() + column] = product - own + normalising;
-            }
-        }
-        sums.value
-    }
 }
 
 impl Objective for LogLikelihood<'_> {
     fn evaluate(&self, point: &[f64], derivatives: &mut Derivatives) -> f64 {
-        self.unpenalised(point, derivatives) - self.penalise_unresolved(point, derivatives)
+        self.cells.log_lik(&self.shape.at(point), &self.directions, derivatives)
+            - self.penalise_unresolved(point, derivatives)
     }
 
     fn bounds(&self, _: &[f64], index: usize) -> (f64, f64) {

@@ -57,19 +57,20 @@ pub struct Slices(Vec<(f64, f64, f64)>);
 impl Slices {
     pub fn new(sample: &Sample, shift: f64) -> Self {
         let mut below = 0.0;
-        let slice = |(value, count): (f64, f64)| {
+        let slice = |(log_length, (_, count)): (f64, (f64, f64))| {
             let from = below;
             below += count / sample.size;
-            (sample.log_length(value - shift), from, below)
+            (log_length, from, below)
         };
-        Slices(sample.cells().map(slice).collect())
+        let logs = sample.log_lengths(sample.values.iter().map(|value| value - shift));
+        Slices(logs.into_iter().zip(sample.cells()).map(slice).collect())
     }
 
     /// The mean and standard deviation of the log lengths between two quantiles.
     pub fn log_moments(&self, from: f64, to: f64) -> (f64, f64) {
-        let (mut sum, mut squares) = (0.0, 0.0);
+        let (mut sum, mut squares, per_share) = (0.0, 0.0, 1.0 / (to - from));
         for &(log_length, start, end) in &self.0 {
-            let share = (end.min(to) - start.max(from)).max(0.0) / (to - from);
+            let share = (end.min(to) - start.max(from)).max(0.0) * per_share;
             sum += share * log_length;
             squares += share * log_length * log_length;
         }
