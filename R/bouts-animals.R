@@ -1,7 +1,7 @@
 # Which `by` column names the animal, for whom the adaptive method defines a bout.
 
-# What each column's name says that it holds.
-column_kinds <- function(names) {
+# The kind of column that each usual name stands for, with or without an ending such as `_id`.
+kinds_by_name <- local({
   words <- list(
     animal = c(
       "subject", "subj", "animal", "individual", "participant", "rat", "mouse", "mice", "pigeon",
@@ -14,8 +14,14 @@ column_kinds <- function(names) {
     ),
     event = "event"
   )
-  stems <- sub("(.)[_. ]?(id|no|number|name)$", "\\1", tolower(names))
-  kinds <- rep(names(words), lengths(words))[match(stems, unlist(words))]
+  endings <- c("", outer(c("", "_", ".", " "), c("id", "no", "number", "name"), paste0))
+  names <- outer(unlist(words), endings, paste0)
+  list(name = c(names), kind = rep_len(rep(names(words), lengths(words)), length(names)))
+})
+
+# What each column's name says that it holds.
+column_kinds <- function(names) {
+  kinds <- kinds_by_name$kind[match(tolower(names), kinds_by_name$name)]
   replace(kinds, is.na(kinds), "unknown")
 }
 
@@ -30,10 +36,10 @@ animal_columns <- function(method, table, call) {
     abort_argument(stated, "columns that are in `by`", "animal", call)
   }
   names <- setdiff(names(keys), names(method[["behaviours"]]))
-  kinds <- column_kinds(names)
-  candidates <- Find(length, split(names, factor(kinds, c("animal", "unknown", "condition"))))
+  rank <- match(column_kinds(names), c("animal", "unknown", "condition"))
+  candidates <- names[which(rank == min(rank, Inf, na.rm = TRUE))]
   if (length(candidates) < 2) {
-    return(as.character(candidates))
+    return(candidates)
   }
   name <- most_alike(keys[candidates], table)
   inform_boutwise(c(

@@ -40,7 +40,6 @@ rs_fit_latencies <- function(waits, records, models, resolution, batch) .Call(wr
 rs_fit_peak_curve <- function(time, trial, records, duration, bin_width, batch) .Call(wrap__rs_fit_peak_curve, time, trial, records, duration, bin_width, batch)
 rs_fit_single_trials <- function(time, records, duration, is_cut, has_stop, batch) .Call(wrap__rs_fit_single_trials, time, records, duration, is_cut, has_stop, batch)
 rs_fit_zroc <- function(records, rows, encodings, batch) .Call(wrap__rs_fit_zroc, records, rows, encodings, batch)
-rs_gap_between_sessions <- function(table, longest_gaps, batch) .Call(wrap__rs_gap_between_sessions, table, longest_gaps, batch)
 rs_gap_filled_by_sibling <- function(table, siblings, batch) .Call(wrap__rs_gap_filled_by_sibling, table, siblings, batch)
 rs_idle_time <- function(rows, records, batch) .Call(wrap__rs_idle_time, rows, records, batch)
 rs_interval_quantiles <- function(table, batch) .Call(wrap__rs_interval_quantiles, table, batch)
