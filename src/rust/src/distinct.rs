@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use extendr_api::prelude::*;
 
-use crate::table::{Column, Table};
+use crate::table::{address, Column, Table};
 
 /// Calls `visit` with each row and the bits of its value. Unless the column is a plain vector of
 /// numbers, logicals or strings, every row is taken to differ.
@@ -23,8 +23,8 @@ fn for_each_value(column: &Robj, rows: usize, mut visit: impl FnMut(usize, u64))
         values.iter().enumerate().for_each(|(row, value)| visit(row, bits(value)));
     } else if let Some(strings) = Strings::try_from(column).ok().filter(|_| is_plain) {
         // R keeps one copy of each string, so its address identifies it.
-        let addresses = strings.as_slice().iter().map(|string| string.as_ref().as_ptr());
-        addresses.enumerate().for_each(|(row, address)| visit(row, address as u64));
+        let addresses = strings.as_slice().iter().map(address);
+        addresses.enumerate().for_each(|(row, address)| visit(row, address));
     } else {
         (0..rows).for_each(|row| visit(row, row as u64));
     }

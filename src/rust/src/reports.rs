@@ -12,7 +12,9 @@ fn coded(labels: impl Iterator<Item = &'static str>) -> List {
     let mut levels: Vec<&str> = Vec::new();
     let codes: Vec<i32> = labels
         .map(|label| {
-            let known = levels.iter().position(|&level| level == label);
+            // Some processors are very slow to compare the bytes of two empty strings.
+            let is_same = |level: &&str| std::ptr::eq(*level, label) || *level == label;
+            let known = levels.iter().position(is_same);
             known.unwrap_or_else(|| {
                 levels.push(label);
                 levels.len() - 1

@@ -92,6 +92,14 @@ fn cells_of(vector: &mut Robj) -> Cells {
     }
 }
 
+/// Where R keeps a string. Asking for its text instead would take three calls into R.
+#[allow(unsafe_code)]
+#[inline]
+pub fn address(string: &Rstr) -> u64 {
+    // SAFETY: the pointer is never followed.
+    unsafe { string.get() as u64 }
+}
+
 #[inline]
 fn double(value: f64) -> f64 {
     if value.is_nan() {
