@@ -4,7 +4,8 @@
 //! the values at which to evaluate and, if rows don't simply take the models in turn, each row's
 //! `model`, counted from 1. All columns are recycled.
 
-use boutwise_core::models::dynamic::{long_probability, Dynamic, Moment, TERMS};
+use boutwise_core::lanes::{Lanes, WIDTH};
+use boutwise_core::models::dynamic::{long_probabilities, Dynamic, Moment, TERMS};
 use boutwise_core::models::latency::{LatencyModel, TERMS as LATENCY_TERMS};
 use boutwise_core::observations::Observation;
 use extendr_api::prelude::*;
@@ -53,10 +54,11 @@ struct Points<'a> {
 }
 
 impl Points<'_> {
-    fn new(points: &Fields) -> Self {
+    fn new(points: &Fields, terms: &Fields) -> Self {
+        let is_one_model = terms.iter().all(|(_, term)| term.len() == 1);
         Points {
             size: points.count("size").unwrap_or(0),
-            model: points.slice("model"),
+            model: points.slice("model").or(is_one_model.then_some(&[1])),
             x: points.slice("x").unwrap_or(&[0.0]),
             onset: points.slice("onset").unwrap_or(&[0.0]),
             censored: points.slice("censored").unwrap_or_default(),
@@ -66,7 +68,7 @@ impl Points<'_> {
     /// A row's model, and its wait unless that is missing.
     #[inline]
     fn get(&self, row: usize) -> Option<(usize, Observation)> {
-        let model = self.model.map_or(row, |model| model[row] as usize - 1);
+        let model = self.model.map_or(row, |model| recycled(model, row) as usize - 1);
         let (length, onset) = (recycled(self.x, row), recycled(self.onset, row));
         let censored = !self.censored.is_empty() && recycled(self.censored, row).is_true();
         (!length.is_nan() && !onset.is_nan())
@@ -74,16 +76,53 @@ impl Points<'_> {
     }
 
     /// `values` of each row's model and wait, or NaN where it or the wait is missing.
+    ///
+    /// Up to a lane's worth of adjacent rows are taken together if they share their model, and are
+    /// all censored or all complete. `values` gets that model's number and their waits, and gives
+    /// each column's lanes.
     fn fill<const N: usize>(
         &self,
         batch: &Batch,
         names: [&'static str; N],
-        values: impl Fn(usize, Observation) -> Option<[f64; N]> + Sync,
+        values: impl Fn(usize, &[Observation]) -> Option<[Lanes; N]> + Sync,
     ) -> Nullable<List> {
-        let row = |row| self.get(row).and_then(|(model, wait)| values(model, wait));
         let table = Table::new(self.size, names.map(Column::Double));
-        batch.fill(table, 0.1 * self.size as f64, |at| row(at).unwrap_or([f64::NAN; N])).into()
+        let fill_block = |block: usize| {
+            let mut rows = block * WIDTH..self.size.min((block + 1) * WIDTH);
+            while let Some(first) = rows.next() {
+                let Some((model, wait)) = self.get(first) else { continue };
+                let is_alike = |next: &(usize, Observation)| {
+                    next.0 == model && next.1.censored == wait.censored
+                };
+                let (mut waits, mut count) = ([wait; WIDTH], 1);
+                for next in rows.clone().map_while(|row| self.get(row).filter(is_alike)) {
+                    waits[count] = next.1;
+                    count += 1;
+                }
+                rows.start = first + count;
+                let Some(columns) = values(model, &waits[..count]) else { continue };
+                (0..count).for_each(|at| table.set(first + at, columns.map(|lanes| lanes.0[at])));
+            }
+        };
+        let done = batch.for_rows(self.size.div_ceil(WIDTH), 0.1 * self.size as f64, fill_block);
+        done.map(|_| table.into_list()).into()
     }
+}
+
+/// The lanes of a function that takes one wait at a time.
+fn each<const N: usize>(
+    waits: &[Observation],
+    values: impl Fn(&Observation) -> [f64; N],
+) -> [Lanes; N] {
+    let mut columns = [Lanes::ZERO; N];
+    for (lane, wait) in waits.iter().enumerate() {
+        columns.iter_mut().zip(values(wait)).for_each(|(lanes, value)| lanes.0[lane] = value);
+    }
+    columns
+}
+
+fn lengths(waits: &[Observation]) -> Lanes {
+    Lanes::of(waits, |wait| wait.length)
 }
 
 /// `what` is "density", "log_density" or "cdf".
@@ -94,14 +133,17 @@ fn rs_latency_distribution(
     what: &str,
     batch: Batch,
 ) -> Nullable<List> {
-    let of: fn(&LatencyModel, f64) -> f64 = match what {
-        "cdf" => LatencyModel::cdf,
-        "log_density" => LatencyModel::log_density,
-        _ => |model, x| model.log_density(x).exp(),
+    let of: fn(&LatencyModel, &[Observation]) -> [Lanes; 1] = match what {
+        "cdf" => |model, waits| {
+            let cdf = model.cdf();
+            each(waits, |wait| [cdf(wait.length)])
+        },
+        "log_density" => |model, waits| [model.log_densities(lengths(waits))],
+        _ => |model, waits| [model.log_densities(lengths(waits)).map(f64::exp)],
     };
     let models = LatencyModels::new(&terms);
-    let value = |model, wait: Observation| Some([of(&models.get(model)?, wait.length)]);
-    Points::new(&points).fill(&batch, ["value"], value)
+    let values = |model, waits: &[Observation]| Some(of(&models.get(model)?, waits));
+    Points::new(&points, &terms).fill(&batch, ["value"], values)
 }
 
 /// `tick` has a value per model.
@@ -113,14 +155,18 @@ fn rs_timed_probability(
     batch: Batch,
 ) -> Nullable<List> {
     let models = LatencyModels::new(&terms);
-    Points::new(&points).fill(&batch, ["value"], |model, wait| {
-        Some([models.get(model)?.timed_probability(wait.length, wait.censored, tick[model])])
+    Points::new(&points, &terms).fill(&batch, ["value"], |model, waits| {
+        Some([models.get(model)?.timed_probabilities(
+            lengths(waits),
+            waits[0].censored,
+            tick[model],
+        )])
     })
 }
 
 #[extendr]
 fn rs_draw_latencies(terms: Fields, points: Fields, seed: &[i32], batch: Batch) -> Nullable<List> {
-    let (models, points) = (LatencyModels::new(&terms), Points::new(&points));
+    let (models, points) = (LatencyModels::new(&terms), Points::new(&points, &terms));
     let draws =
         batch.draw(Table::new(points.size, [Column::Double("value")]), seed, |row, stream| {
             let model = points.get(row).and_then(|point| models.get(point.0));
@@ -133,9 +179,12 @@ fn rs_draw_latencies(terms: Fields, points: Fields, seed: &[i32], batch: Batch) 
 fn rs_irt_moments(terms: Fields, points: Fields, batch: Batch) -> Nullable<List> {
     let models = IrtModels::new(&terms);
     let names = ["mean_irt", "p_within", "bout_length", "c", "k"];
-    Points::new(&points).fill(&batch, names, |model, wait| {
-        let moment = models.get(model)?.at(wait.onset);
-        Some([moment.mean(), 1.0 - moment.p_long, 1.0 / moment.p_long, moment.short, moment.long])
+    Points::new(&points, &terms).fill(&batch, names, |model, waits| {
+        let model = models.get(model)?;
+        Some(each(waits, |wait| {
+            let moment = model.at(wait.onset);
+            [moment.mean(), 1.0 - moment.p_long, 1.0 / moment.p_long, moment.short, moment.long]
+        }))
     })
 }
 
@@ -149,9 +198,10 @@ fn rs_irt_distribution(terms: Fields, points: Fields, what: &str, batch: Batch) 
         _ => |moment, x| moment.log_density(x).exp(),
     };
     let models = IrtModels::new(&terms);
-    let value =
-        |model, wait: Observation| Some([of(&models.get(model)?.at(wait.onset), wait.length)]);
-    Points::new(&points).fill(&batch, ["value"], value)
+    Points::new(&points, &terms).fill(&batch, ["value"], |model, waits| {
+        let model = models.get(model)?;
+        Some(each(waits, |wait| [of(&model.at(wait.onset), wait.length)]))
+    })
 }
 
 /// `tick` has a value per model.
@@ -163,14 +213,14 @@ fn rs_pause_probability(
     batch: Batch,
 ) -> Nullable<List> {
     let models = IrtModels::new(&terms);
-    Points::new(&points).fill(&batch, ["value"], |model, wait| {
-        Some([long_probability(&models.get(model)?, &wait, tick[model])])
+    Points::new(&points, &terms).fill(&batch, ["value"], |model, waits| {
+        Some([long_probabilities(&models.get(model)?, waits, tick[model])])
     })
 }
 
 #[extendr]
 fn rs_draw_irts(terms: Fields, points: Fields, seed: &[i32], batch: Batch) -> Nullable<List> {
-    let (models, points) = (IrtModels::new(&terms), Points::new(&points));
+    let (models, points) = (IrtModels::new(&terms), Points::new(&points, &terms));
     let draws =
         batch.draw(Table::new(points.size, [Column::Double("value")]), seed, |row, stream| {
             let known = points.get(row).and_then(|(model, wait)| Some((models.get(model)?, wait)));

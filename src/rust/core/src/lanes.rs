@@ -91,6 +91,12 @@ impl Lanes {
         }
     }
 
+    /// Takes a value from each of up to `WIDTH` items. The last fills the lanes left over.
+    #[inline(always)]
+    pub fn of<T>(items: &[T], value: impl Fn(&T) -> f64) -> Self {
+        Lanes(std::array::from_fn(|lane| value(&items[lane.min(items.len() - 1)])))
+    }
+
     #[inline(always)]
     pub fn map(mut self, f: impl Fn(f64) -> f64) -> Self {
         for lane in 0..WIDTH {

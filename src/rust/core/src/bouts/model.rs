@@ -5,7 +5,7 @@ use super::pause_curve::PauseCurve;
 use crate::distribution::{Component, Mixture};
 use crate::interrupt;
 use crate::likelihood::{survivor_of_reading, Sample, Step};
-use crate::models::dynamic::{long_probability, Dynamic};
+use crate::models::dynamic::{long_probabilities, Dynamic};
 use crate::models::scaled::Classes;
 use crate::observations::{Observation, Observations};
 use crate::report::Report;
@@ -106,7 +106,7 @@ impl Dynamics {
         let of_wait = |wait: Observation| match wait.length + tick < self.model.delta * (1.0 - 1e-9)
         {
             true => 0.0,
-            false => long_probability(&self.model, &wait, tick),
+            false => long_probabilities(&self.model, &[wait], tick).0[0],
         };
         let complete = observations.counted_from_first().filter(|wait| !wait.censored);
         complete.take_while(|_| !interrupt::requested()).map(of_wait).collect()

@@ -98,11 +98,11 @@ impl Mass {
         }
     }
 
-    /// The mass of one unrounded or censored length, for tables that have a model in each row.
+    /// The mass of unrounded or censored lengths, for tables whose model changes between rows.
     #[inline(always)]
-    pub fn of_one(component: &Component, length: f64, censored: bool) -> Mass {
-        let (excess, count) = (Lanes::splat(length), Lanes::splat(1.0));
-        let block = Block { kind: Kind::of(length, censored, 0.0), excess, count };
+    pub fn unrounded(component: &Component, excess: Lanes, censored: bool) -> Mass {
+        let count = Lanes::splat(1.0);
+        let block = Block { kind: Kind::of(0.0, censored, 0.0), excess, count };
         Mass::of(&Density::without_slopes(component), &block, &[Node::new(excess, count)])
     }
 

@@ -4,6 +4,7 @@ use rand::Rng;
 use rand_distr::{Exp1, Gamma};
 
 use crate::distribution::{Component, Family};
+use crate::lanes::{vectorised, Lanes};
 use crate::likelihood::{Mass, Posterior};
 
 pub const TERMS: [&str; 4] = ["q", "shape", "scale", "k"];
@@ -41,32 +42,37 @@ impl LatencyModel {
     }
 
     #[inline(always)]
-    fn posterior(&self, latency: f64, censored: bool) -> Posterior<2> {
+    fn posterior(&self, latencies: Lanes, censored: bool) -> Posterior<2> {
         let [timed, untimed] = self.components();
-        let mass = |component: &Component| Mass::of_one(component, latency, censored);
-        Posterior::new(&[mass(&timed), mass(&untimed)])
+        vectorised(
+            #[inline(always)]
+            || {
+                let timed = Mass::unrounded(&timed, latencies, censored);
+                Posterior::new(&[timed, Mass::unrounded(&untimed, latencies, censored)])
+            },
+        )
     }
 
-    pub fn log_density(&self, x: f64) -> f64 {
-        if x < 0.0 || x == f64::INFINITY {
-            return f64::NEG_INFINITY;
-        }
-        // The likelihood takes zero as the least positive number, where this density is finite.
+    pub fn log_densities(&self, latencies: Lanes) -> Lanes {
         let [q, shape, ..] = self.terms;
-        if x == 0.0 && shape < 1.0 && q > 0.0 {
-            return f64::INFINITY;
-        }
-        self.posterior(x, false).log_lik.0[0]
+        self.posterior(latencies, false).log_lik.zip(latencies, |log_density, x| match x {
+            ..0.0 | f64::INFINITY => f64::NEG_INFINITY,
+            // The likelihood takes zero as the least positive number, where this density is finite.
+            0.0 if shape < 1.0 && q > 0.0 => f64::INFINITY,
+            _ => log_density,
+        })
     }
 
-    pub fn cdf(&self, x: f64) -> f64 {
-        self.components().iter().map(|component| component.weight * component.cdf(x)).sum()
+    /// The distribution function.
+    pub fn cdf(&self) -> impl Fn(f64) -> f64 {
+        let components = self.components();
+        move |x| components.iter().map(|component| component.weight * component.cdf(x)).sum()
     }
 
-    /// The probability that a latency recorded with this `tick` was timed.
-    pub fn timed_probability(&self, latency: f64, censored: bool, tick: f64) -> f64 {
+    /// The probability that each latency, recorded with this `tick`, was timed.
+    pub fn timed_probabilities(&self, latencies: Lanes, censored: bool, tick: f64) -> Lanes {
         // A tick of zero holds latencies of about a third of a tick.
-        self.posterior(latency.max(tick / 3.0), censored).shares[0].0[0]
+        self.posterior(latencies.map(|x| x.max(tick / 3.0)), censored).shares[0]
     }
 
     /// A latency, and whether it is untimed.

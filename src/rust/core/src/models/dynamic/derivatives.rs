@@ -47,20 +47,23 @@ pub(super) fn pointwise(model: &Dynamic, sample: &TimedSample) -> Vec<(f64, f64)
     sample.blocks.iter().flat_map(of_block).collect()
 }
 
-/// The probability that a wait is of the long kind, given its length.
-pub fn long_probability(model: &Dynamic, wait: &Observation, tick: f64) -> f64 {
+/// The probability that each wait is of the long kind, given its length. There is a lane for each.
+pub fn long_probabilities(model: &Dynamic, waits: &[Observation], tick: f64) -> Lanes {
     let kernel = Kernel { model, tick, log_j0: model.j0.ln(), least_mean: LEAST_MEAN * model.c0 };
-    let excess = wait.length - model.delta;
-    let lengths = Block {
-        kind: Kind::of(excess, wait.censored, tick),
-        excess: Lanes::splat(excess.max(-tick / 2.0)),
-        count: Lanes::ZERO,
-    };
-    let block = TimedBlock { onset: Lanes::splat(wait.onset), lengths };
-    vectorised(
-        #[inline(always)]
-        || kernel.mixture(&block).posterior.0[0],
-    )
+    let kind = |wait: &Observation| Kind::of(wait.length - model.delta, wait.censored, tick);
+    let (mut found, mut done) = (Lanes::ZERO, 0);
+    for alike in waits.chunk_by(|a, b| kind(a) == kind(b)) {
+        let excess = Lanes::of(alike, |wait| (wait.length - model.delta).max(-tick / 2.0));
+        let lengths = Block { kind: kind(&alike[0]), excess, count: Lanes::ZERO };
+        let block = TimedBlock { onset: Lanes::of(alike, |wait| wait.onset), lengths };
+        let own = vectorised(
+            #[inline(always)]
+            || kernel.mixture(&block).posterior,
+        );
+        found.0[done..][..alike.len()].copy_from_slice(&own.0[..alike.len()]);
+        done += alike.len();
+    }
+    found
 }
 
 struct Kernel<'a> {

@@ -13,7 +13,7 @@ mod solution;
 mod starts;
 mod variant;
 
-pub use derivatives::long_probability;
+pub use derivatives::long_probabilities;
 pub use limits::LikelyModels;
 pub use model::{Dynamic, Moment, Terms, TERMS};
 pub use sample::TimedSample;
