@@ -51,7 +51,9 @@ check_trials_apart <- function(data, time, trials, arg, call) {
       abort_merged_trials(row, name, arg, call)
     }
   }
-  if (length(rs_first_backwards(time, trials)) > 0) {
+  # Times that often go backwards aren't in recorded order, so their order shows nothing.
+  order <- rs_count_backwards(time, trials)
+  if (order$backwards > 0 && order$backwards < order$steps / 3) {
     check_restarts(data, time, trials, arg, call)
   }
 }
@@ -86,9 +88,6 @@ check_restarts <- function(data, time, trials, arg, call) {
   explains <- function(column) {
     changes <- function(steps) !vctrs::vec_equal(column[from[steps]], column[to[steps]], TRUE)
     all(changes(back[[1]])) && all(changes(back)) && mean(changes(seq_along(to))) < 1 / 3
-  }
-  if (length(back) >= length(to) / 3) {
-    return()
   }
   is_plain <- function(column) is.atomic(column) && is.null(dim(column))
   others <- Filter(is_plain, .subset(data, !names(data) %in% event_columns(data)))

@@ -59,12 +59,13 @@ fi_trials <- function(events, start, response, reinforcer = NULL, by = NULL, res
     events, enquo(event), enquo(time), enquo(by), call, markers[needed], markers[!needed]
   )
   found <- run_batch("Splitting trials", function(batch) {
-    rs_fi_trials(marked$time, marked$roles, marked$records, !is.null(response_end), warm_up, batch)
+    rs_fi_trials(marked, marked$records, !is.null(response_end), warm_up, batch)
   })
   status <- c("ok", "unfinished", "missing_marker")[found$steps$kind]
-  status[is.na(status)] <- "missing_marker"
   # A record without trials has one row.
   steps <- pmax(found$trials$steps, 1L, na.rm = TRUE)
+  empty <- which(is.na(found$trials$steps))
+  status[cumsum(steps)[empty]] <- "missing_marker"
   more <- list(
     status = status, trial_type = vctrs::vec_rep_each(marked$event[found$trials$start_row], steps),
     trial_duration = rep.int(found$trials$duration, steps)
@@ -72,7 +73,7 @@ fi_trials <- function(events, start, response, reinforcer = NULL, by = NULL, res
   keys <- marked$records$keys
   more[intersect(names(keys), c("trial_type", "trial_duration"))] <- NULL
   trials <- trial_table(keys, found$steps, more, call)
-  warn_markers(trials, found$stray)
+  warn_markers(length(empty), found$unended, found$stray)
   trials
 }
 
@@ -80,9 +81,7 @@ trial_table <- function(keys, steps, more, call) {
   keyed_table(keys, steps$record, c(steps[!names(steps) %in% c("record", "kind")], more), call)
 }
 
-warn_markers <- function(trials, stray) {
-  empty <- sum(is.na(trials$trial))
-  unended <- sum(trials$response[trials$status == "missing_marker"] == 1, na.rm = TRUE)
+warn_markers <- function(empty, unended, stray) {
   message <- c(
     "!" = if (empty > 0) "{empty} record{?s} {?has/have} no trials after the warm-up.",
     "!" = if (unended > 0) {

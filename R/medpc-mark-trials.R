@@ -53,14 +53,15 @@ mark_trials <- function(events, start, end = NULL, by = NULL, event = "event", t
     needed = list(start = if (!missing(start)) start), optional = list(end = end)
   )
   # Without an end marker, a trial ends where the next starts.
-  roles <- if (is.null(end)) marked$roles * (1L + rs_role_bits()$end) else marked$roles
+  if (is.null(end)) {
+    marked$roles <- marked$roles * (1L + rs_role_bits()$end)
+  }
   found <- run_batch("Marking trials", function(batch) {
-    rs_mark_trials(marked$time, roles, marked$records, batch)
+    rs_mark_trials(marked, marked$records, unended == "omit", batch)
   })
   rows <- found$rows
-  if (unended == "omit" && length(found$unended) > 0) {
+  if (length(found$unended) > 0) {
     warn_unended(found$unended, marked$records)
-    rows <- lapply(rows, replace, rows$start_row %in% found$unended, NA)
   }
   if (nrow(events) > 0) {
     report_no_trials(found$started == 0, marked$records)
@@ -71,16 +72,8 @@ mark_trials <- function(events, start, end = NULL, by = NULL, event = "event", t
   events[["trial_type"]] <- marked$event[rows$start_row]
   events[["trial_duration"]] <- rows$duration
   events[["trial_ended"]] <- rows$ended
-  events[["trial_idle"]] <- idle_time(rows, marked)
+  events[["trial_idle"]] <- rows$idle
   events
-}
-
-idle_time <- function(rows, marked) {
-  kind <- for_distinct(marked$event, seq_along)
-  columns <- list(
-    trial = rows$trial, trial_type = kind[rows$start_row], kind = kind, duration = rows$duration
-  )
-  run_batch("Marking trials", function(batch) rs_idle_time(columns, marked$records, batch))$idle
 }
 
 warn_unended <- function(rows, records) {

@@ -1,7 +1,7 @@
 # Reading a table of events for mark_trials() and fi_trials().
 
-# The columns `event` and `time`, the `records`, and the `roles` of each row. `needed` and
-# `optional` hold the names of the events that have each role.
+# The columns `event` and `time`, the `records`, each row's `kind` of event, and the `roles` of each
+# kind. `needed` and `optional` hold the names of the events that have each role.
 marked_events <- function(events, event, time, by, call, needed, optional) {
   event <- plain_column(events, event, "event", call)
   recorded <- plain_column(events, time, "time", call)
@@ -9,13 +9,12 @@ marked_events <- function(events, event, time, by, call, needed, optional) {
   records <- records_by(events, by, call)
   markers <- c(needed, Filter(Negate(is.null), optional))
   bits <- rs_role_bits()
-  roles <- for_distinct(event, function(kinds) {
-    has_role <- function(role) bits[[role]] * is_marker(kinds, markers[[role]], role, call)
-    Reduce(`+`, lapply(names(markers), has_role))
-  })
+  kinds <- distinct_values(event)
+  has_role <- function(role) bits[[role]] * is_marker(kinds$values, markers[[role]], role, call)
+  roles <- Reduce(`+`, lapply(names(markers), has_role))
   check_forwards(time, recorded, records, call)
   check_events_once(event, time, records, call)
-  list(event = event, time = time, records = records, roles = roles)
+  list(event = event, time = time, records = records, kind = kinds$position, roles = roles)
 }
 
 is_marker <- function(kinds, markers, arg, call) {

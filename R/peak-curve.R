@@ -46,13 +46,11 @@ fit_peak_curve <- function(data, time, by = NULL, duration, trial, bin_width = 1
   bin_width <- check_bins(bin_width, responses$duration, call)
   is_trial <- vctrs::vec_detect_complete(responses$trials$keys[trial])
   inform_cut_short(sum(is_trial & responses$is_cut))
-  number <- replace(seq_along(is_trial), !is_trial | responses$is_cut, NA)
-  trial <- number[record_of_rows(responses$trials)]
+  record <- record_of(responses$trials, responses$records)
+  kept <- as_records(replace(record, !is_trial | responses$is_cut, NA), responses$records$keys)
 
   reports <- run_batch("Fitting peak curves", function(batch) {
-    rs_fit_peak_curve(
-      responses$time, trial, responses$records, responses$duration, bin_width, batch
-    )
+    rs_fit_peak_curve(responses$time, responses$trials, kept, responses$duration, bin_width, batch)
   })
   positive <- c("peak_time", "peak_rate", "spread", "fwhm", "cv", "height")
   scales <- c(rlang::rep_named(positive, "log"), baseline = "identity", ramp = "identity")

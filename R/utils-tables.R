@@ -37,8 +37,18 @@ as_factor <- function(codes, levels) {
 
 # `convert(x, ...)`, computed once for each distinct value.
 for_distinct <- function(x, convert, ...) {
+  distinct <- distinct_values(x)
+  convert(distinct$values, ...)[distinct$position]
+}
+
+# The distinct `values` of `x`, and each element's `position` among them.
+distinct_values <- function(x) {
   found <- rs_distinct(x, vctrs::vec_size(x))
   kinds <- vctrs::vec_slice(x, found$first)
-  distinct <- vctrs::vec_unique(kinds)
-  convert(distinct, ...)[vctrs::vec_match(kinds, distinct)][found$rows$position]
+  values <- vctrs::vec_unique(kinds)
+  position <- found$rows$position
+  if (vctrs::vec_size(values) < vctrs::vec_size(kinds)) {
+    position <- vctrs::vec_match(kinds, values)[position]
+  }
+  list(values = values, position = position)
 }

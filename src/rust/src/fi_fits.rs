@@ -215,10 +215,11 @@ fn rs_fit_single_trials(
     fits.and_then(|fits| reports::to_r(&fits, columns, &batch)).into()
 }
 
+/// `trials` splits the rows, and `records` splits the trials.
 #[extendr]
 fn rs_fit_peak_curve(
     time: &[f64],
-    trial: &[i32],
+    trials: Records,
     records: Records,
     duration: &[f64],
     bin_width: f64,
@@ -226,9 +227,9 @@ fn rs_fit_peak_curve(
 ) -> Nullable<List> {
     let work = 5.0 * duration.iter().sum::<f64>() / bin_width + 0.05 * time.len() as f64;
     let fits = batch.map(records.count(), work, |record| {
-        let in_trials = records.rows(record).filter(|&row| !trial[row].is_na());
-        let responses = in_trials.map(|row| (trial[row], time[row]));
-        peak_curve::fit(responses.collect(), duration[record], bin_width)
+        let with_rows = records.rows(record).filter(|&trial| trials.size(trial) > 0);
+        let times = with_rows.map(|trial| trials.rows(trial).map(|row| time[row]));
+        peak_curve::fit(times, duration[record], bin_width)
     });
     let columns = columns(&["n_trials", "n_responses"], &peak_curve::ESTIMATES, &["r_squared"]);
     fits.and_then(|fits| reports::to_r(&fits, &columns, &batch)).into()

@@ -63,6 +63,14 @@ impl Records<'_> {
         }
     }
 
+    /// Like [`Records::locator`], for positions in any order.
+    pub fn index(&self, record: usize) -> impl Fn(usize) -> usize {
+        let first = self.rows(record).next().unwrap_or(0);
+        let scattered: Option<Vec<usize>> =
+            (self.runs(record).len() > 1).then(|| self.rows(record).collect());
+        move |position| scattered.as_ref().map_or(first + position, |rows| rows[position])
+    }
+
     /// Gives a record's values of `column`. They are borrowed if its rows are adjacent.
     pub fn gather<'c, T: Clone>(&self, record: usize, column: &'c [T]) -> Cow<'c, [T]> {
         let runs = self.runs(record);

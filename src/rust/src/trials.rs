@@ -2,14 +2,15 @@
 
 use boutwise_core::fixed_interval::repeats::first_repeated;
 use boutwise_core::fixed_interval::trials::{self, role, Ending, Extent, TrialStep};
-use boutwise_core::medpc::trials::{idle_time, spans};
+use boutwise_core::interrupt;
+use boutwise_core::medpc::trials::{idle_times, spans, TrialSpan};
 use extendr_api::prelude::*;
 
 use crate::batch::{Batch, Empty};
 use crate::fields::Fields;
 use crate::records::Records;
 use crate::table::Column::{Double, Integer, Logical};
-use crate::table::Table;
+use crate::table::{named_list, Table};
 
 /// Gives the bit that stands for each role of an event, named as the arguments of `fi_trials()` are.
 #[extendr]
@@ -39,6 +40,21 @@ fn rs_first_backwards(time: &[f64], records: Records) -> Vec<i32> {
     (0..records.count()).find_map(in_record).unwrap_or_default()
 }
 
+/// Counts the steps from one known time of a record to its next: those that go backwards, and all.
+#[extendr]
+fn rs_count_backwards(time: &[f64], records: Records) -> List {
+    let (mut backwards, mut steps) = (0, 0);
+    for record in 0..records.count() {
+        let known = records.rows(record).map(|row| time[row]).filter(|time| !time.is_nan());
+        known.reduce(|earlier, later| {
+            backwards += i32::from(later < earlier);
+            steps += 1;
+            later
+        });
+    }
+    list!(backwards = backwards, steps = steps)
+}
+
 /// Finds a run of records in which every value was entered twice or more, and gives the first of
 /// them, counted from 1.
 #[extendr]
@@ -47,9 +63,37 @@ fn rs_first_repeated(values: &[f64], records: Records) -> Option<i32> {
     first_repeated(groups).map(|record| record as i32 + 1)
 }
 
-/// Gives each row's trial, each record's number of trials, and the rows that start unended ones.
+/// Events and what they mean, from the list that R's `marked_events()` makes.
+struct MarkedEvents<'a> {
+    time: &'a [f64],
+    /// Each row's kind of event, counted from 1.
+    kind: &'a [i32],
+    /// The roles of each kind.
+    roles: &'a [i32],
+}
+
+impl MarkedEvents<'_> {
+    fn new(marked: &Fields) -> Self {
+        let [kind, roles] = ["kind", "roles"].map(|name| marked.integers(name));
+        MarkedEvents { time: marked.doubles("time"), kind, roles }
+    }
+
+    fn time_and_roles(&self, row: usize) -> (f64, i32) {
+        (self.time[row], self.roles[self.kind[row] as usize - 1])
+    }
+}
+
+/// Gives each row's trial, each record's number of trials, and the rows that start the trials that
+/// were left out because they had no end.
 #[extendr]
-fn rs_mark_trials(time: &[f64], roles: &[i32], records: Records, batch: Batch) -> Nullable<List> {
+fn rs_mark_trials(
+    marked: Fields,
+    records: Records,
+    omit_unended: bool,
+    batch: Batch,
+) -> Nullable<List> {
+    let events = MarkedEvents::new(&marked);
+    let time = events.time;
     let columns = [
         Integer("trial"),
         Double("time"),
@@ -57,69 +101,58 @@ fn rs_mark_trials(time: &[f64], roles: &[i32], records: Records, batch: Batch) -
         Double("duration"),
         Logical("ended"),
     ];
-    let marks = Table::new(time.len(), columns);
+    let (marks, idle) = (Table::new(time.len(), columns), Table::new(time.len(), [Double("idle")]));
+    let is_kept = |span: &&TrialSpan| !omit_unended || span.ending != Ending::Unmarked;
     let mark = |record: usize| {
-        let spans = spans(records.rows(record).map(|row| (time[row], roles[row])));
-        let (mut rows, mut passed, mut unended) = (records.rows(record), 0, Vec::new());
-        for (number, span) in (1..).zip(&spans) {
-            rows.by_ref().take(span.events.start - passed).for_each(drop);
-            let mut own_rows = rows.by_ref().take(span.events.len()).peekable();
-            let start = *own_rows.peek().expect("a trial holds its start marker");
+        let spans = spans(records.rows(record).map(|row| events.time_and_roles(row)));
+        let (row_of, mut unended) = (records.index(record), Vec::new());
+        for (number, span) in (1..).zip(&spans).take_while(|_| !interrupt::requested()) {
+            let start = row_of(span.events.start);
+            if !is_kept(&span) {
+                unended.push(start as i32 + 1);
+                continue;
+            }
+            let (number, start_row) = (f64::from(number), start as f64 + 1.0);
             let ended = f64::from(span.ending != Ending::Unfinished);
-            own_rows.for_each(|row| {
-                let elapsed = time[row] - time[start];
-                marks.set(
-                    row,
-                    [f64::from(number), elapsed, start as f64 + 1.0, span.duration, ended],
-                );
-            });
-            unended.extend((span.ending == Ending::Unmarked).then_some(start as i32 + 1));
-            passed = span.events.end;
+            for row in span.events.clone().map(&row_of) {
+                marks.set(row, [number, time[row] - time[start], start_row, span.duration, ended]);
+                idle.set(row, [0.0]);
+            }
         }
+        let kinds = records.gather(record, events.kind);
+        let write = |event: usize, seconds: f64| idle.set(row_of(event), [seconds]);
+        idle_times(spans.iter().filter(is_kept), &kinds, write);
         (spans.len() as i32, unended)
     };
-    let found = batch.map(records.count(), 0.01 * time.len() as f64, mark);
+    let found = batch.map(records.count(), 0.02 * time.len() as f64, mark);
     let to_r = |found: Vec<(i32, Vec<i32>)>| {
         let (started, unended): (Vec<i32>, Vec<Vec<i32>>) = found.into_iter().unzip();
-        list!(rows = marks.into_list(), started = started, unended = unended.concat())
+        let rows = named_list(marks.into_columns().chain(idle.into_columns()));
+        list!(rows = rows, started = started, unended = unended.concat())
     };
     found.map(to_r).into()
 }
 
-/// Gives each row the seconds of neighbouring trials of its type that have no event of its kind.
-/// `rows` has each row's `trial` and `duration`, and codes for its `trial_type` and `kind`.
-#[extendr]
-fn rs_idle_time(rows: Fields, records: Records, batch: Batch) -> Nullable<List> {
-    let [trial, trial_type, kind] = ["trial", "trial_type", "kind"].map(|name| rows.integers(name));
-    let duration = rows.doubles("duration");
-    let table = Table::new(trial.len(), [Double("idle")]);
-    let fill = |record: usize| {
-        let marked = || records.rows(record).filter(|&row| !trial[row].is_na());
-        let idle =
-            idle_time(marked().map(|row| (trial[row], trial_type[row], kind[row], duration[row])));
-        marked().zip(idle).for_each(|(row, seconds)| table.set(row, [seconds]));
-    };
-    batch.map(records.count(), 0.01 * trial.len() as f64, fill).map(|_| table.into_list()).into()
-}
-
 #[extendr]
 fn rs_fi_trials(
-    time: &[f64],
-    roles: &[i32],
+    marked: Fields,
     records: Records,
     lasting: bool,
     warm_up: f64,
     batch: Batch,
 ) -> Nullable<List> {
-    let sessions = batch.map(records.count(), 0.03 * time.len() as f64, |record| {
-        let events = records.rows(record).map(|row| (time[row], roles[row]));
-        let mut session = trials::split(events.collect(), lasting, warm_up as u32);
+    let marked = MarkedEvents::new(&marked);
+    let sessions = batch.map(records.count(), 0.03 * marked.time.len() as f64, |record| {
+        let mut events = Vec::with_capacity(records.size(record));
+        records.rows(record).for_each(|row| events.push(marked.time_and_roles(row)));
+        let mut session = trials::split(events, lasting, warm_up as u32);
         let mut row_of = records.locator(record);
         session.trials.iter_mut().for_each(|trial| trial.start_event = row_of(trial.start_event));
         session
     });
     let to_r = |sessions: Vec<trials::SplitSession>| {
         let stray: usize = sessions.iter().map(|session| session.stray_reinforcers).sum();
+        let unended: usize = sessions.iter().map(|session| session.unended).sum();
         let steps: Vec<&[TrialStep]> = sessions.iter().map(|session| &session.steps[..]).collect();
         let steps = stack_steps(&batch, &steps, |step| (step, step.ending as usize))?;
         let trials: Vec<&[Extent]> = sessions.iter().map(|session| &session.trials[..]).collect();
@@ -127,7 +160,7 @@ fn rs_fi_trials(
         let trials = batch.stack(&trials, Empty::RowOfNa, columns, |trial| {
             [trial.start_event as f64 + 1.0, trial.duration, trial.steps as f64]
         })?;
-        Some(list!(steps = steps, trials = trials, stray = stray))
+        Some(list!(steps = steps, trials = trials, stray = stray, unended = unended))
     };
     sessions.and_then(to_r).into()
 }
@@ -137,7 +170,7 @@ fn rs_fi_trials(
 pub fn stack_steps<T: Sync>(
     batch: &Batch,
     records: &[impl AsRef<[T]> + Sync],
-    step: fn(&T) -> (&TrialStep, usize),
+    step: impl Fn(&T) -> (&TrialStep, usize) + Sync,
 ) -> Option<List> {
     let columns = [
         Integer("trial"),
@@ -174,8 +207,8 @@ extendr_module! {
     mod trials;
     fn rs_role_bits;
     fn rs_first_backwards;
+    fn rs_count_backwards;
     fn rs_first_repeated;
     fn rs_mark_trials;
-    fn rs_idle_time;
     fn rs_fi_trials;
 }

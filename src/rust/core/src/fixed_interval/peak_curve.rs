@@ -3,7 +3,7 @@
 //!
 //! The ramp is a rate, so it is kept at or above zero throughout the trial.
 
-use super::rate_changes::has_peak;
+use super::rate_changes::{has_peak, tallied, Tally};
 use super::response_function::TrialBins;
 use super::single_trial::is_within;
 use crate::optimise::{dot, maximise, Covariance, Derivatives, Objective, Optimum};
@@ -31,20 +31,21 @@ const CENTRE: usize = 0;
 const LOG_SPREAD: usize = 1;
 const HEIGHT: usize = 2;
 
-/// `responses` are trial numbers with times; a trial without any has one time of NaN. The state of
-/// the report is each bin's middle, then each observed rate.
-pub fn fit(responses: Vec<(i32, f64)>, duration: f64, bin_width: f64) -> Report {
-    let responses = sorted_by(responses, |response| response.0.into());
+/// `trials` gives the times of each trial's responses, of which any NaN is skipped. The state of the
+/// report is each bin's middle, then each observed rate.
+pub fn fit(
+    trials: impl Iterator<Item = impl Iterator<Item = f64>>,
+    duration: f64,
+    bin_width: f64,
+) -> Report {
     let bins = TrialBins::new(duration, bin_width);
-    let bins_of = |trial: &[(i32, f64)]| -> Vec<usize> {
-        let times = trial.iter().map(|response| response.1).filter(|&t| is_within(t, duration));
-        times.map(|time| bins.of(time).min(bins.count - 1)).collect()
-    };
-    let trials: Vec<Vec<usize>> = responses.chunk_by(|a, b| a.0 == b.0).map(bins_of).collect();
-    let count: usize = trials.iter().map(Vec::len).sum();
+    let bin_of = |time: f64| (bins.of(time).min(bins.count - 1), 1.0);
+    let binned = trials.map(|times| times.filter(|&time| is_within(time, duration)).map(bin_of));
+    let trials = tallied(binned, bins.count);
+    let count = trials.iter().flatten().map(|&(_, responses)| responses as usize).sum::<usize>();
     let per_response = |bin: usize| 1.0 / (bins.size(bin) * trials.len() as f64);
     let mut rates = vec![0.0; bins.count];
-    trials.iter().flatten().for_each(|&bin| rates[bin] += per_response(bin));
+    trials.iter().flatten().for_each(|&(bin, count)| rates[bin] += count * per_response(bin));
 
     let middles: Vec<f64> = (0..bins.count).map(|bin| bins.middle(bin)).collect();
     let highest = rates.iter().copied().fold(0.0, f64::max);
@@ -97,7 +98,7 @@ pub fn rate(estimates: &[f64], time: f64) -> f64 {
 }
 
 impl ObservedRates {
-    fn report(&self, trials: &[Vec<usize>], duration: f64, highest: f64) -> Report {
+    fn report(&self, trials: &[Tally], duration: f64, highest: f64) -> Report {
         let Some((best, doubt)) = self.search(trials) else {
             return Report::failed((Status::NotConverged, "No curve was found."));
         };
@@ -133,7 +134,7 @@ impl ObservedRates {
 
     /// The closest curve whose peak is real, or else the closest of all. A burst in one trial can
     /// fit better than the peak that all trials share.
-    fn search(&self, trials: &[Vec<usize>]) -> Option<(Optimum, Option<Doubt>)> {
+    fn search(&self, trials: &[Tally]) -> Option<(Optimum, Option<Doubt>)> {
         const ROUGH_TOLERANCE: f64 = 1e-6;
         let starts = [0.15, 0.3, 0.5, 0.75].into_iter().flat_map(|at| [(at, 0.04), (at, 0.15)]);
         let climb = |(centre, spread): (f64, f64)| {
@@ -149,7 +150,7 @@ impl ObservedRates {
     }
 
     /// Why this curve's peak can't be trusted, if it can't.
-    fn doubt(&self, curve: &Optimum, trials: &[Vec<usize>]) -> Option<Doubt> {
+    fn doubt(&self, curve: &Optimum, trials: &[Tally]) -> Option<Doubt> {
         let half_width = 0.5 * FWHM_PER_SD * curve.point[LOG_SPREAD].exp();
         let [first, after] = [-half_width, half_width]
             .map(|offset| self.times.partition_point(|&time| time < curve.point[CENTRE] + offset));
@@ -170,7 +171,7 @@ impl ObservedRates {
         &self,
         point: &[f64],
         inverse: Option<Covariance>,
-        trials: &[Vec<usize>],
+        trials: &[Tally],
         quantities: impl Fn(&[f64]) -> Vec<f64>,
     ) -> Vec<f64> {
         let gradients: Vec<[f64; SIZE]> =
@@ -179,7 +180,8 @@ impl ObservedRates {
         let error = |of_quantity: &Vec<f64>| {
             let direction = inverse.as_ref()?.times(of_quantity);
             let per_bin: Vec<f64> = gradients.iter().map(|g| dot(g, &direction)).collect();
-            let pull = |bins: &Vec<usize>| bins.iter().map(|&bin| per_bin[bin]).sum::<f64>();
+            let pull =
+                |bins: &Tally| bins.iter().map(|&(bin, count)| count * per_bin[bin]).sum::<f64>();
             let pulls: Vec<f64> = trials.iter().map(pull).collect();
             let mean = pulls.iter().sum::<f64>() / count;
             let squares: f64 = pulls.iter().map(|pull| (pull - mean).powi(2)).sum();

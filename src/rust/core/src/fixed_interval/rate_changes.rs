@@ -17,6 +17,25 @@ const OVERSHOOT: f64 = 0.583;
 const DEEPEST_DIP: f64 = 1.224;
 const GREATEST_CLIMB: f64 = 1.620;
 
+/// The bins in which a trial has responses, each with their number.
+pub type Tally = Vec<(usize, f64)>;
+
+/// Adds up each trial's counts by bin, of which there are this many.
+pub fn tallied(
+    trials: impl Iterator<Item = impl Iterator<Item = (usize, f64)>>,
+    bins: usize,
+) -> Vec<Tally> {
+    let (mut totals, mut seen) = (vec![0.0; bins], Vec::new());
+    let tally = trials.map(|trial| {
+        trial.for_each(|(bin, count)| {
+            seen.extend((totals[bin] == 0.0).then_some(bin));
+            totals[bin] += count;
+        });
+        seen.drain(..).map(|bin| (bin, std::mem::take(&mut totals[bin]))).collect()
+    });
+    tally.collect()
+}
+
 /// A number of responses and the time in which they were made.
 #[derive(Clone, Copy)]
 pub struct CountInTime {
@@ -72,10 +91,10 @@ fn cumulative_departures(times: &[f64], duration: f64) -> [f64; TRIAL_BINS] {
 /// Whether the rate over several trials is higher in the bins of `peak` than in as many bins on
 /// each side of it.
 ///
-/// `trials` hold the bin of each response, and `sizes` the length of each bin. Both comparisons are
-/// quasi-Poisson, with the dispersion that the trials show around their common shape. The level is
-/// shared among all the places where a peak of this width could have been.
-pub fn has_peak(trials: &[Vec<usize>], sizes: &[f64], peak: Range<usize>) -> bool {
+/// `sizes` holds the length of each bin. Both comparisons are quasi-Poisson, with the dispersion that
+/// the trials show around their common shape. The level is shared among all the places where a peak
+/// of this width could have been.
+pub fn has_peak(trials: &[Tally], sizes: &[f64], peak: Range<usize>) -> bool {
     if peak.is_empty() || peak.start == 0 || peak.end >= sizes.len() {
         return false;
     }
@@ -84,10 +103,11 @@ pub fn has_peak(trials: &[Vec<usize>], sizes: &[f64], peak: Range<usize>) -> boo
     let windows = window_of(sizes.len() - 1) + 1;
     let mut stretches = vec![CountInTime { responses: 0.0, time: 0.0 }; windows];
     sizes.iter().enumerate().for_each(|(bin, size)| stretches[window_of(bin)].time += size);
-    let window_of_bin: Vec<usize> = (0..sizes.len()).map(window_of).collect();
-    trials.iter().flatten().for_each(|&bin| stretches[window_of_bin[bin]].responses += 1.0);
+    let in_windows = trials.iter().map(|bins| bins.iter().map(|bin| (window_of(bin.0), bin.1)));
+    let trials = tallied(in_windows, windows);
+    trials.iter().flatten().for_each(|&(window, count)| stretches[window].responses += count);
 
-    let dispersion = |within| dispersion(trials, &window_of_bin, &stretches, within);
+    let dispersion = |within| dispersion(&trials, &stretches, within);
     let (overall, freedom) = dispersion(0..windows);
     let Ok(student) = StudentsT::new(0.0, 1.0, freedom) else { return false };
     let middle = window_of(peak.start);
@@ -101,19 +121,13 @@ pub fn has_peak(trials: &[Vec<usize>], sizes: &[f64], peak: Range<usize>) -> boo
 
 /// Pearson's statistic per degree of freedom for the table of trials by the windows `within`, and
 /// those degrees of freedom. Empty trials and windows have none.
-fn dispersion(
-    trials: &[Vec<usize>],
-    window_of_bin: &[usize],
-    stretches: &[CountInTime],
-    within: Range<usize>,
-) -> (f64, f64) {
+fn dispersion(trials: &[Tally], stretches: &[CountInTime], within: Range<usize>) -> (f64, f64) {
     let totals = || stretches[within.clone()].iter().map(|stretch| stretch.responses);
-    let (mut counts, mut sum, mut rows) = (vec![0.0; stretches.len()], 0.0, 0.0);
+    let (mut sum, mut rows) = (0.0, 0.0);
     for trial in trials {
-        let own = || trial.iter().map(|&bin| window_of_bin[bin]).filter(|at| within.contains(at));
-        let size = own().map(|window| counts[window] += 1.0).count() as f64;
-        let square =
-            |at: usize| std::mem::take::<f64>(&mut counts[at]).powi(2) / stretches[at].responses;
+        let own = || trial.iter().filter(|(window, _)| within.contains(window));
+        let size: f64 = own().map(|&(_, count)| count).sum();
+        let square = |&(window, count): &(usize, f64)| count * count / stretches[window].responses;
         if size > 0.0 {
             sum += own().map(square).sum::<f64>() / size;
             rows += 1.0;
@@ -130,10 +144,11 @@ mod tests {
     #[test]
     fn dispersion_is_pearsons_statistic_for_a_two_by_two_table() {
         let (a, b, c, d) = (7, 2, 3, 5);
-        let trials = [[vec![0; a], vec![1; b]].concat(), [vec![0; c], vec![1; d]].concat()];
+        let trials =
+            [[a, b], [c, d]].map(|row: [usize; 2]| (0..).zip(row.map(|n| n as f64)).collect());
         let stretches = [a + c, b + d].map(|n| CountInTime { responses: n as f64, time: 1.0 });
         let expected = (17 * (a * d - b * c).pow(2)) as f64 / (9 * 8 * 10 * 7) as f64;
-        let (found, freedom) = dispersion(&trials, &[0, 1], &stretches, 0..2);
+        let (found, freedom) = dispersion(&trials, &stretches, 0..2);
         assert!((found / expected - 1.0).abs() < 1e-12 && freedom == 1.0);
     }
 }

@@ -72,14 +72,19 @@ pub struct SplitSession {
     pub trials: Vec<Extent>,
     /// Reinforcers outside any trial, which suggest lost start markers.
     pub stray_reinforcers: usize,
+    /// Trials that hadn't ended when the next began.
+    pub unended: usize,
 }
 
 impl SplitSession {
-    fn add(&mut self, trial: TrialDraft, end: f64, ending: Ending) {
+    /// Gives back the trial's list of steps, emptied, so that the next trial needn't allocate one.
+    fn add(&mut self, trial: TrialDraft, end: f64, ending: Ending) -> Vec<TrialStep> {
         let (start_event, duration) = (trial.start_event, end - trial.start);
-        let steps = trial.close(end, ending);
+        let mut steps = trial.close(end, ending);
         self.trials.push(Extent { start_event, duration, steps: steps.len() });
-        self.steps.extend(steps);
+        self.unended += usize::from(ending == Ending::Unmarked);
+        self.steps.append(&mut steps);
+        steps
     }
 }
 
@@ -87,7 +92,7 @@ impl SplitSession {
 pub fn split(mut events: Vec<(f64, i32)>, lasting: bool, warm_up: u32) -> SplitSession {
     let mut session = SplitSession::default();
     let mut open: Option<TrialDraft> = None;
-    let mut count = 0;
+    let (mut count, mut spare) = (0, Vec::new());
     for index in (0..events.len()).take_while(|_| !crate::interrupt::requested()) {
         let (time, roles) = events[index];
         if time.is_nan() {
@@ -114,17 +119,16 @@ pub fn split(mut events: Vec<(f64, i32)>, lasting: bool, warm_up: u32) -> SplitS
             let ending =
                 if is(role::REINFORCER | role::END) { Ending::Marked } else { Ending::Unmarked };
             if let Some(trial) = open.take().filter(|trial| trial.number > warm_up) {
-                session.add(trial, time, ending);
+                spare = session.add(trial, time, ending);
             }
         }
         if is(role::START) {
             count += 1;
-            let steps = Vec::new();
             open = Some(TrialDraft {
                 number: count,
                 start: time,
                 start_event: index,
-                steps,
+                steps: std::mem::take(&mut spare),
                 holding: false,
             });
         }

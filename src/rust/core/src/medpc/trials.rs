@@ -1,10 +1,11 @@
 //! Assigns events to trials by the markers among them. Recorded order decides, not time, so an
 //! event that shares a tick with a marker stays on the side where it was logged.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::fixed_interval::trials::{role, Ending};
+use crate::interrupt;
 
 /// The stretch of a record that one trial takes up.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,39 +45,51 @@ pub fn spans(events: impl Iterator<Item = (f64, i32)>) -> Vec<TrialSpan> {
     spans
 }
 
-/// Gives each event the time of the neighbouring trials of its type in which its kind of event
-/// never happened. Those are the trials up to the next that has this kind, and for its first
-/// occurrence also those before. A table cut down to one kind of event loses those trials' rows,
-/// and this keeps their time.
+/// Finds, for each kind of event in a trial, the time of the neighbouring trials of its type in
+/// which that kind never happened. Those are the trials up to the next that has this kind, and for
+/// its first occurrence also those before. A table cut down to one kind of event loses those
+/// trials' rows, and this keeps their time.
 ///
-/// Each event is its trial's number and type, its own kind, and its trial's duration.
-pub fn idle_time(events: impl Iterator<Item = (i32, i32, i32, f64)>) -> Vec<f64> {
-    // `idle` has a slot for each pair of a trial and a kind. Each type of trial has a clock that
-    // runs only during its own trials.
-    let (mut slots, mut idle) = (Vec::new(), Vec::<f64>::new());
-    let (mut clocks, mut last_seen) = (HashMap::<i32, f64>::new(), HashMap::new());
-    let (mut current, mut in_trial, mut ends) = (None, Vec::<(i32, usize)>::new(), 0.0);
-    for (trial, trial_type, kind, duration) in events {
-        if current.replace(trial) != Some(trial) {
-            let clock = clocks.entry(trial_type).or_default();
-            *clock += duration;
-            ends = *clock;
-            in_trial.clear();
+/// `kinds` has the kind of each event, and a trial's type is that of its first. `found` gets the
+/// position and the seconds of each event that has any such time.
+pub fn idle_times<'a>(
+    trials: impl Iterator<Item = &'a TrialSpan>,
+    kinds: &[i32],
+    mut found: impl FnMut(usize, f64),
+) {
+    let mut settle = |last: &Occurrence, kind: i32, clock: f64| {
+        let seconds = last.idle_before + (clock - last.ended);
+        // Subtracting the clocks leaves rounding error where no trial lies between.
+        if seconds > 1e-6 && !interrupt::requested() {
+            let own = last.events.clone().filter(|&event| kinds[event] == kind);
+            own.for_each(|event| found(event, seconds));
         }
-        let known = in_trial.iter().find(|seen| seen.0 == kind).map(|seen| seen.1);
-        slots.push(known.unwrap_or_else(|| {
-            let slot = idle.len();
-            idle.push(0.0);
-            let (earlier, ended) =
-                last_seen.insert((trial_type, kind), (slot, ends)).unwrap_or((slot, 0.0));
-            idle[earlier] += ends - duration - ended;
-            in_trial.push((kind, slot));
-            slot
-        }));
+    };
+    // Each type of trial has a clock that runs only during its own trials.
+    let mut types = BTreeMap::<i32, (f64, BTreeMap<i32, Occurrence>)>::new();
+    for trial in trials.take_while(|_| !interrupt::requested()) {
+        let (clock, latest) = types.entry(kinds[trial.events.start]).or_default();
+        let started = std::mem::replace(clock, *clock + trial.duration);
+        for (event, &kind) in trial.events.clone().zip(&kinds[trial.events.clone()]) {
+            let events = event..trial.events.end;
+            let now = Occurrence { events, ended: *clock, idle_before: 0.0 };
+            match latest.get_mut(&kind) {
+                Some(last) if last.events.end == trial.events.end => {}
+                Some(last) => settle(&std::mem::replace(last, now), kind, started),
+                None => drop(latest.insert(kind, Occurrence { idle_before: started, ..now })),
+            }
+        }
     }
-    for ((trial_type, _), (slot, ended)) in last_seen {
-        idle[slot] += clocks[&trial_type] - ended;
+    for (clock, latest) in types.values() {
+        latest.iter().for_each(|(&kind, last)| settle(last, kind, *clock));
     }
-    // Subtracting the clocks leaves rounding error where no trial lies between.
-    slots.into_iter().map(|slot| if idle[slot] > 1e-6 { idle[slot] } else { 0.0 }).collect()
+}
+
+/// The latest trial in which a kind of event happened.
+struct Occurrence {
+    /// The trial's events, from the first of this kind.
+    events: Range<usize>,
+    /// The clock of the trial's type at its end.
+    ended: f64,
+    idle_before: f64,
 }
