@@ -49,7 +49,8 @@ recovery_study <- function(x = NULL, method = NULL, replicates = 100, ...) {
     methods <- lapply(as_methods(method %||% x$methods[1], call), with_source_replicate)
     simulated <- simulate_fit(x, replicates, call, ...)
     events <- simulated$events
-    truths <- simulated$truths
+    totals <- rowsum(do.call(cbind, simulated$totals[-1]), simulated$totals$source)
+    truths <- list(labels = simulated$keys, values = parameters_of_totals(totals))
   } else {
     methods <- as_methods(method %||% "adaptive", call)
     plan <- plan_from_dots(x, rlang::list2(...), replicates, call)
@@ -129,7 +130,7 @@ simulate.boutwise_bouts <- function(object, nsim = 1, seed = NULL, n_intervals =
   structure(simulated$events, seed = seed)
 }
 
-# The simulated `events`, and the `truths` of each of the fit's records.
+# The simulated `events`, the `keys` of the fit's records, and the `totals` of each replicate.
 simulate_fit <- function(fit, nsim, call, n_intervals = NULL) {
   nsim <- check_number(nsim, min = 1, whole = TRUE, call = call)
   first <- estimate_rows(fit, seq_len(record_count(fit$records)), 1L)
@@ -147,15 +148,10 @@ simulate_fit <- function(fit, nsim, call, n_intervals = NULL) {
     rs_simulate_bout_fit(fit$events$table, method_states(fit, 1), settings, halves, batch)
   })
   events <- found$events
-  if (all(is.na(events$trial_duration))) {
-    events[c("trial_time", "trial_duration", if (all(events$trial == 1)) "trial")] <- NULL
-  }
   keys <- fit$records$keys
   names(keys) <- source_names(names(keys), names(events))
-  totals <- rowsum(do.call(cbind, found$totals[-1]), found$totals$source)
   list(
-    events = keyed_table(keys, events$source, events[-1], call),
-    truths = list(labels = keys, values = parameters_of_totals(totals))
+    events = keyed_table(keys, events$source, events[-1], call), keys = keys, totals = found$totals
   )
 }
 

@@ -12,10 +12,12 @@ use crate::batch::{streams, Batch};
 use crate::bout_models::{self, StoredModels};
 use crate::fields::Fields;
 use crate::intervals::EventTable;
-use crate::table::Column::{Double, Integer, Logical};
+use crate::table::Column::{self, Double, Integer, Logical};
 use crate::table::{named_list, starts, Table};
 
 const MICROSECONDS_PER_EVENT: f64 = 0.02;
+const EVENT_COLUMNS: [Column; 4] =
+    [Integer("source"), Integer("replicate"), Double("time"), Logical("pause")];
 
 /// Gives a function from a row of `structures` to its process. Each structure takes the next `size`
 /// rows of `components`.
@@ -49,8 +51,7 @@ fn process_maker<'a>(structures: &Fields, components: &Fields) -> impl Fn(usize)
 /// Stacks the events of every `replicate` of each `source` in turn. Both count from 1.
 fn events_to_r(records: &[Events], replicates: usize, batch: &Batch) -> Option<List> {
     let starts = starts(records.iter().map(|record| record.times.len()));
-    let columns = [Integer("source"), Integer("replicate"), Double("time"), Logical("pause")];
-    let table = Table::new(starts[records.len()], columns);
+    let table = Table::new(starts[records.len()], EVENT_COLUMNS);
     batch.map(records.len(), 0.01 * table.rows() as f64, |record| {
         let Events { times, pauses, .. } = &records[record];
         let [source, replicate] =
@@ -125,21 +126,18 @@ fn rs_simulate_bout_fit(
         .into()
 }
 
+/// The columns of trials are left out unless some record has trials, or knows their durations.
 fn replicas_to_r(records: &[Vec<Replica>], replicates: usize, batch: &Batch) -> Option<List> {
     let rows = |stretches: &Vec<Replica>| {
         stretches.iter().map(|stretch| stretch.events.times.len().max(1)).sum()
     };
     let starts = starts(records.iter().map(rows));
-    let columns = [
-        Integer("source"),
-        Integer("replicate"),
-        Double("time"),
-        Logical("pause"),
-        Integer("trial"),
-        Double("trial_time"),
-        Double("trial_duration"),
-    ];
-    let table = Table::new(starts[records.len()], columns);
+    let (count, stretches) = (starts[records.len()], || records.iter().flatten());
+    let is_timed = stretches().any(|stretch| !stretch.duration.is_nan());
+    let has_trials = is_timed || records.iter().any(|stretches| stretches.len() > 1);
+    let table = Table::new(count, EVENT_COLUMNS);
+    let trials = has_trials.then(|| Table::new(count, [Integer("trial")]));
+    let timing = is_timed.then(|| Table::new(count, ["trial_time", "trial_duration"].map(Double)));
     let totals = batch.map(records.len(), 0.02 * table.rows() as f64, |record| {
         let [source, replicate] =
             [record / replicates, record % replicates].map(|x| x as f64 + 1.0);
@@ -150,10 +148,9 @@ fn replicas_to_r(records: &[Vec<Replica>], replicates: usize, batch: &Batch) -> 
             let times =
                 events.times.iter().copied().chain(events.times.is_empty().then_some(f64::NAN));
             for (time, pause) in times.zip(pauses).take_while(|_| !interrupt::requested()) {
-                table.set(
-                    row,
-                    [source, replicate, time, pause, f64::from(trial), time - start, *duration],
-                );
+                table.set(row, [source, replicate, time, pause]);
+                trials.iter().for_each(|table| table.set(row, [f64::from(trial)]));
+                timing.iter().for_each(|table| table.set(row, [time - start, *duration]));
                 row += 1;
             }
         }
@@ -162,8 +159,12 @@ fn replicas_to_r(records: &[Vec<Replica>], replicates: usize, batch: &Batch) -> 
         [source, counts[0], counts[1], seconds[0], seconds[1]]
     })?;
     let names = ["source", "within", "pauses", "within_time", "pause_time"];
+    let columns = table
+        .into_columns()
+        .chain(trials.into_iter().flat_map(Table::into_columns))
+        .chain(timing.into_iter().flat_map(Table::into_columns));
     Some(list!(
-        events = table.into_list(),
+        events = named_list(columns),
         totals = named_list(bout_models::columns(names, &totals).into_iter())
     ))
 }

@@ -103,6 +103,7 @@ impl Process {
     }
 
     /// An interval and whether it is a pause, at `progress` from 0 to 1 through the record.
+    #[inline]
     pub fn draw(&self, progress: f64, rng: &mut impl Rng) -> (f64, bool) {
         let Mixture { components, shift, bounce, bounce_limit } = &self.mixture;
         if *bounce > 0.0 && rng.gen::<f64>() < *bounce {

@@ -119,19 +119,25 @@ impl PauseCurve {
 
 /// Log lengths, ascending, that are close together wherever some component has mass or is divided.
 fn grid(components: &[Component], division: &Division) -> Vec<f64> {
-    let inner = (0..18).map(|step| 0.1 + 0.2 * f64::from(step));
-    let deviations = inner.chain([4.0, 4.7, 6.0, 8.0, 12.0, 20.0]);
+    const OUTER: [f64; 6] = [4.0, 4.7, 6.0, 8.0, 12.0, 20.0];
+    let deviations: [f64; 24] = std::array::from_fn(|step| match step {
+        ..18 => 0.1 + 0.2 * step as f64,
+        _ => OUTER[step - 18],
+    });
     let straddled =
         division.sides.iter().any(|side| side.abs() < 1.0).then_some((division.boundary, 0.2));
     let centres = components
         .iter()
         .map(|component| (component.log_mean(), component.log_sd()))
         .chain(straddled);
-    let around = |(centre, width): (f64, f64)| {
-        deviations.clone().flat_map(move |z| [centre - z * width, centre + z * width])
-    };
-    let mut grid: Vec<f64> = centres.flat_map(around).map(|ln_y| ln_y.clamp(-40.0, 40.0)).collect();
-    grid.sort_unstable_by(f64::total_cmp);
+    let mut grid = Vec::with_capacity(2 * deviations.len() * (components.len() + 1));
+    for (centre, width) in centres {
+        let at = |z: f64| (centre + z * width).clamp(-40.0, 40.0);
+        grid.extend(deviations.iter().rev().map(|&z| at(-z)));
+        grid.extend(deviations.map(at));
+    }
+    // Each centre's lengths ascend already, and this sort merges such runs.
+    grid.sort_by(f64::total_cmp);
     grid
 }
 
