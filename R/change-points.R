@@ -126,10 +126,13 @@ check_measure <- function(values, test, records, call) {
 
 # A running total has a change point every few trials, whatever the animal does.
 check_not_cumulative <- function(values, records, call) {
+  if (length(rs_first_backwards(values, records)) > 0) {
+    return()
+  }
   record <- record_of_rows(records)
   rows <- order(replace(record, is.na(values), NA), na.last = NA, method = "radix")
   step <- diff(values[rows])[diff(record[rows]) == 0]
-  if (length(step) > 0 && min(step) >= 0 && sum(step > 0) >= 10 * record_count(records)) {
+  if (length(step) > 0 && sum(step > 0) >= 10 * record_count(records)) {
     abort_boutwise(c(
       "{.arg measure} never falls, so it looks like a running total or a trial number.",
       i = "Give each trial's own value. If these are, give a {.arg criterion}."

@@ -93,18 +93,21 @@ time_to_decline <- function(data, value, session, by = NULL, threshold = 0.75, r
 # ones. `value` is sorted by `animal` and session. Unless the caller has `vouched` for the
 # threshold, the values must be proportions beyond doubt: each animal's first few must average 1.
 check_threshold <- function(value, animal, threshold, vouched, call) {
-  first <- !duplicated(animal)
-  starts <- value[first & value != 0]
-  place <- sequence(rle(animal)$lengths)
-  total <- cumsum(value)
-  mean_so_far <- (total - (total - value)[first][cumsum(first)]) / place
-  has_baseline <- animal[first & value != 0] %in% animal[abs(mean_so_far - 1) < 0.005]
-  if (all(has_baseline)) {
+  sizes <- tabulate(animal)
+  sizes <- sizes[sizes > 0]
+  first <- cumsum(sizes) - sizes + 1L
+  moving <- first[value[first] != 0]
+  if (length(moving) == 0) {
     return(invisible())
   }
-  start <- stats::median(starts)
+  start <- stats::median(value[moving])
   out_of_reach <- start < threshold || (threshold <= 1 && start > 2 && min(value) >= threshold)
-  if (!vouched || out_of_reach) {
+  if (vouched && !out_of_reach) {
+    return(invisible())
+  }
+  total <- cumsum(value)
+  mean_so_far <- (total - rep.int(total[first] - value[first], sizes)) / sequence(sizes)
+  if (!all(animal[moving] %in% animal[abs(mean_so_far - 1) < 0.005])) {
     abort_boutwise(c(
       "{.arg threshold} is {threshold}, but {.arg value} starts near {signif(start, 3)} and doesn't
        look like a proportion of baseline.",
