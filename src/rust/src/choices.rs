@@ -56,8 +56,10 @@ impl Rows<'_> {
         Rows(["time", "first", "second", "yes", "trials"].map(column))
     }
 
+    #[inline(always)]
     fn cell(&self, row: usize) -> Cell {
-        let [time, first, second, yes, trials] = self.0.map(|column| recycled(column, row));
+        let [time, first, second, yes, trials] =
+            std::array::from_fn(|at| recycled(self.0[at], row));
         Cell { setting: [first, second], time, yes, trials }
     }
 

@@ -50,14 +50,14 @@ pub fn tally(rows: impl Iterator<Item = Cell>) -> Vec<Cell> {
         row.trials > 0.0 && !(row.setting[0] + row.setting[1] + row.time + row.yes).is_nan()
     };
     let mut cells: Vec<Cell> = Vec::new();
-    for row in rows.filter(usable) {
+    rows.filter(usable).for_each(|row| {
         let searched = if cells.len() <= SEARCHED { cells.len() } else { 0 };
         let mut searched = cells[..searched].iter_mut();
         match searched.find(|cell| cell.time == row.time && cell.setting == row.setting) {
             Some(cell) => cell.absorb(&row),
             None => cells.push(row),
         }
-    }
+    });
     cells.sort_unstable_by_key(key);
     cells.dedup_by(|next, kept| {
         let same = key(next) == key(kept);
