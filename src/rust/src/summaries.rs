@@ -1,6 +1,7 @@
 //! Summaries of a fit's bouts by period.
 
 use boutwise_core::bouts::Labels;
+use boutwise_core::interrupt;
 use boutwise_core::summary::{
     span_of_events, BoutTotals, Extras, PeriodGrid, PeriodSummary, RecordSpan, SUMMARY_COLUMNS,
 };
@@ -103,7 +104,7 @@ fn rs_summarise_counts(
     };
     let fill = |record: usize, extras: Extras, summary: &mut PeriodSummary| {
         let bins = table.bins(record);
-        for bin in &bins.observed {
+        for bin in bins.observed.iter().take_while(|_| !interrupt::requested()) {
             let (group, amount) = (extras.group(bin.row), extras.amount([bin.row].into_iter()));
             summary.add_events(bin.start, group, bin.count, amount);
             summary.add_bin(bin.start, bin.end, group);

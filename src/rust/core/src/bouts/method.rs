@@ -1,5 +1,7 @@
 //! The steps that all bout methods share, around the one that is each method's own.
 
+use std::cell::OnceCell;
+
 use super::dynamic::DynamicMethod;
 use super::labelled::{self, change_point_pauses, threshold_pauses, without_small_bouts};
 use super::labels::Labels;
@@ -187,16 +189,21 @@ impl Method {
         let Some(model) = model else {
             return seconds.iter().map(|&length| [length, f64::NAN, f64::NAN, f64::NAN]).collect();
         };
-        let probabilities = match self.engine {
-            Engine::Threshold { criterion } => {
-                seconds.iter().map(|&length| f64::from(length > criterion)).collect()
-            }
-            _ => model.pause_curve().probabilities(seconds.to_vec()),
-        };
-        let rows = seconds.iter().zip(probabilities).zip(model.mixture.densities(seconds));
-        let row = |((&length, probability), density)| {
-            [length, probability, density, model.mixture.survivor(length)]
-        };
-        rows.take_while(|_| !interrupt::requested()).map(row).collect()
+        // Short pieces need no copies of the whole record, and Ctrl-C is heard between them.
+        const PIECE: usize = 4096;
+        let (curve, mut rows) = (OnceCell::new(), Vec::with_capacity(seconds.len()));
+        for seconds in seconds.chunks(PIECE).take_while(|_| !interrupt::requested()) {
+            let probabilities = match self.engine {
+                Engine::Threshold { criterion } => {
+                    seconds.iter().map(|&length| f64::from(length > criterion)).collect()
+                }
+                _ => curve.get_or_init(|| model.pause_curve()).probabilities(seconds.to_vec()),
+            };
+            let found = seconds.iter().zip(probabilities).zip(model.mixture.densities(seconds));
+            rows.extend(found.map(|((&length, probability), density)| {
+                [length, probability, density, model.mixture.survivor(length)]
+            }));
+        }
+        rows
     }
 }

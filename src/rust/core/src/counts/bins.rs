@@ -1,5 +1,6 @@
 //! From one record's rows to its observed time bins.
 
+use crate::interrupt;
 use crate::sorting::quantile;
 
 /// Loggers stamp their bins a little early or late, by up to this share of a bin.
@@ -69,7 +70,7 @@ impl BinRows<'_> {
 
         let mut observed = Vec::with_capacity(timed.len());
         let (mut skipped, mut last_steps, mut equal_gaps) = (0, 1, 0);
-        for (index, &row) in timed.iter().enumerate() {
+        for (index, &row) in timed.iter().enumerate().take_while(|_| !interrupt::requested()) {
             let (start, count) = (self.starts[row], self.counts[row]);
             let gap = gaps.get(index).copied().unwrap_or(width);
             let may_be_short = index == 0 || index + 1 >= gaps.len();

@@ -17,6 +17,7 @@ pub use bins::{BinFault, BinRows, CountBin, CountBins, FaultKind};
 pub use model::CountModel;
 pub use threshold::Threshold;
 
+use crate::interrupt;
 use crate::report::Report;
 
 /// The estimates that have standard errors, and the names of those.
@@ -118,7 +119,7 @@ pub fn likely_runs(bins: &CountBins, p_active: &[f64]) -> Vec<CountBout> {
 /// A missing bin ends a run.
 fn runs(bins: &CountBins, active: &[bool]) -> Vec<CountBout> {
     let (mut bouts, mut last_end) = (Vec::<CountBout>::new(), f64::NAN);
-    for (index, bin) in bins.observed.iter().enumerate() {
+    for (index, bin) in bins.observed.iter().enumerate().take_while(|_| !interrupt::requested()) {
         let follows = index > 0 && bin.skipped == 0;
         let open = bouts.last_mut().filter(|bout| follows && bout.bins.end == index);
         if !follows {

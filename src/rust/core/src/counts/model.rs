@@ -4,6 +4,7 @@ use rand::Rng;
 use rand_distr::{Distribution, Gamma, Poisson};
 
 use super::bins::CountBins;
+use crate::interrupt;
 use crate::random::Stream;
 
 /// A negative binomial, whose variance is `mean` × (1 + `excess`).
@@ -78,8 +79,9 @@ impl CountModel {
             so_far = expected / (expected + (1.0 - expected) * odds);
             so_far
         });
-        let mut p_active: Vec<f64> = forward.collect();
-        for next in (1..p_active.len()).rev() {
+        let mut p_active: Vec<f64> = forward.take_while(|_| !interrupt::requested()).collect();
+        p_active.resize(bins.observed.len(), 0.0);
+        for next in (1..p_active.len()).rev().take_while(|_| !interrupt::requested()) {
             let (own, skipped) = (p_active[next - 1], bins.observed[next].skipped);
             let (expected, stays) = (self.ahead(own, skipped), self.ahead(1.0, skipped));
             let if_active = p_active[next] * stays / expected;
@@ -97,6 +99,6 @@ impl CountModel {
             p_active = f64::from(is_active);
             (if is_active { self.active } else { self.rest }.draw(stream), is_active)
         });
-        draws.collect()
+        draws.take_while(|_| !interrupt::requested()).collect()
     }
 }
