@@ -117,7 +117,7 @@ plan_adaptive <- function(method, table, call) {
   }
   behaviour_of(method, keys, call)
   method$animal <- animal_columns(method, table, call)
-  animals <- split_records(keys, union(names(method$behaviours), method$animal))
+  animals <- split_records(keys, unique(c(names(method$behaviours), method$animal)))
   if (is_new) {
     method$choices <- run_batch("Defining bouts", function(batch) {
       rs_make_guides(table, animals, split_records(animals$keys, names(method$behaviours)), batch)
@@ -126,7 +126,8 @@ plan_adaptive <- function(method, table, call) {
   }
   count <- record_count(animals)
   # Without a name, an animal can't be told from the one that the method knows.
-  is_named <- length(method$animal) > 0 && setequal(names(method$animals), names(animals$keys))
+  is_named <- !is_new && length(method$animal) > 0 &&
+    setequal(names(method$animals), names(animals$keys))
   known <- if (is_named) match_keys(animals$keys, method$animals) else NA
   plan <- list(
     animals = animals, behaviour = rep_len(behaviour_of(method, animals$keys, call), count),
@@ -146,7 +147,7 @@ with_definitions <- function(method, plan, definitions) {
   if (!is.null(method$definitions)) {
     is_new <- is_new & is.na(plan$known)
   }
-  keep <- function(table, rows) lapply(table, `[`, rows)
+  keep <- function(table, rows) if (all(rows)) table else lapply(table, `[`, rows)
   added <- list(
     models = keep(definitions$models, is_new), traits = keep(definitions$traits, is_new),
     components = keep(definitions$components, rep.int(is_new, definitions$models$n_components)),

@@ -35,7 +35,7 @@ animal_columns <- function(method, table, call) {
   if (!is.null(stated) && !has_choice(method)) {
     abort_argument(stated, "columns that are in `by`", "animal", call)
   }
-  names <- setdiff(names(keys), names(method[["behaviours"]]))
+  names <- names(keys)[!names(keys) %in% names(method[["behaviours"]])]
   rank <- match(column_kinds(names), c("animal", "unknown", "condition"))
   candidates <- names[which(rank == min(rank, Inf, na.rm = TRUE))]
   if (length(candidates) < 2) {

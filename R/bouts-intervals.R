@@ -17,8 +17,10 @@ event_table <- function(data, quos, event = NULL, resolution = NULL, call = call
         i = "Pass a vector as {.code time = x} or {.code interval = x}."
       ), "argument", call)
     }
-    roles <- rlang::set_names(setdiff(names(quos), "by"))
-    columns <- lapply(roles, function(role) select_column(data, quos[[role]], role, call, FALSE))
+    columns <- list()
+    for (role in names(quos)[names(quos) != "by"]) {
+      columns[role] <- list(select_column(data, quos[[role]], role, call, FALSE))
+    }
     by <- select_by(data, quos$by, call)
     columns <- with_marked_trial(columns, data, quos$trial, by)
   }

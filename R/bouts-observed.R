@@ -13,7 +13,8 @@ marked_windows <- function(data, table) {
 # Where each trial has its own clock, as in a Davis rig, a record may pool the trials of several
 # sessions. Their numbers start again, so the session is needed to tell them apart.
 trials_across_sessions <- function(data, table, by) {
-  pooled <- setdiff(intersect(c("subject", "session"), names(data)), by)
+  pooled <- c("subject", "session")
+  pooled <- pooled[pooled %in% names(data) & !pooled %in% by]
   if (is.null(table$trials) || length(pooled) == 0 || !identical(table$values, table$elapsed)) {
     return(table$trials)
   }
@@ -36,6 +37,9 @@ has_one_event_kind <- function(data) {
 # Where `by` cuts a trial into consecutive records, such as time bins, each keeps only its own part.
 within_records <- function(windows, trial, table) {
   records <- table$records
+  if (length(records$run_start) < 2) {
+    return(windows)
+  }
   in_table <- order(records$run_start)
   first <- records$run_start[in_table]
   last <- first + records$run_size[in_table] - 1L

@@ -153,7 +153,7 @@ pilot_variation <- function(x, parameter, is_within, call) {
   if (!x$of_intervals || !all(effect_parameters %in% known)) {
     return(study)
   }
-  first <- vctrs::vec_slice(x$predictors, order_keys(fixed_predictors(x))[[1]])
+  first <- vctrs::vec_slice(x$predictors, which.min(vctrs::vec_rank(fixed_predictors(x))))
   control <- rlang::set_names(predict(x, first)$estimate, names(x$scales))[effect_parameters]
   table <- x$records[x$records$status == "ok", ]
   scaled <- on_scale(table, parameter, "log")$error^2 * effective_count(table, parameter)

@@ -3,8 +3,7 @@
 # The `by` columns' names: from the argument, or else from a grouped data frame.
 select_by <- function(data, quo, call) {
   by <- select_columns(data, quo, "by", call)
-  groups <- if (inherits(data, "grouped_df")) setdiff(names(attr(data, "groups")), ".rows")
-  union(groups, by)
+  if (inherits(data, "grouped_df")) union(setdiff(names(attr(data, "groups")), ".rows"), by) else by
 }
 
 # The records that a call's `by` argument describes.
@@ -26,13 +25,15 @@ split_records <- function(data, by) {
   }
   columns <- .subset(data, by)
   start <- rs_run_starts(columns, rows)
-  run_keys <- vctrs::vec_slice(new_table(columns, rows), start)
+  run_keys <- new_table(lapply(columns, vctrs::vec_slice, start), length(start))
   if (length(start) == 1 && !inherits(data, "grouped_df")) {
     return(list(keys = run_keys, run_start = 1L, run_size = rows, runs_before = 0:1))
   }
-  keys <- vctrs::vec_unique(with_empty_groups(run_keys, data))
-  keys <- vctrs::vec_slice(keys, order_keys(keys))
-  sort_runs(keys, start, vctrs::vec_match(run_keys, keys), rows)
+  keys <- with_empty_groups(run_keys, data)
+  # This order is the same in every locale.
+  record <- vctrs::vec_rank(keys, ties = "dense", nan_distinct = TRUE)
+  keys <- vctrs::vec_slice(keys, match(seq_len(max(record, 0)), record))
+  sort_runs(keys, start, record[seq_along(start)], rows)
 }
 
 # Like split_records(), from the `record` of each row: a row of `keys`, or NA for none.
@@ -42,7 +43,7 @@ as_records <- function(record, keys) {
 }
 
 sort_runs <- function(keys, start, record, rows) {
-  in_order <- order(record, method = "radix")
+  in_order <- if (anyNA(record) || is.unsorted(record)) order(record) else seq_along(record)
   size <- c(start[-1], rows + 1L) - start
   list(
     keys = keys, run_start = start[in_order], run_size = size[in_order],
@@ -53,13 +54,6 @@ sort_runs <- function(keys, start, record, rows) {
 with_empty_groups <- function(keys, data) {
   groups <- if (inherits(data, "grouped_df")) attr(data, "groups")
   if (all(names(keys) %in% names(groups))) vctrs::vec_rbind(keys, groups[names(keys)]) else keys
-}
-
-# Radix order is the same in every locale.
-order_keys <- function(keys) {
-  columns <- lapply(unname(as.list(keys)), vctrs::vec_proxy_order)
-  columns <- lapply(columns, function(x) if (is.data.frame(x)) vctrs::vec_rank(x) else x)
-  do.call(order, c(columns, method = "radix"))
 }
 
 record_count <- function(records) {
