@@ -67,6 +67,7 @@ rs_rating_roc <- function(records, rows, batch) .Call(wrap__rs_rating_roc, recor
 rs_read_davis <- function(source, batch) .Call(wrap__rs_read_davis, source, batch)
 rs_read_fed3 <- function(source, batch) .Call(wrap__rs_read_fed3, source, batch)
 rs_read_medpc <- function(source, batch) .Call(wrap__rs_read_medpc, source, batch)
+rs_record_means <- function(values, records) .Call(wrap__rs_record_means, values, records)
 rs_response_function <- function(trials, records, fi, bin_width) .Call(wrap__rs_response_function, trials, records, fi, bin_width)
 rs_reward_bias <- function(settings) .Call(wrap__rs_reward_bias, settings)
 rs_role_bits <- function() .Call(wrap__rs_role_bits)

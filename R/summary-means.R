@@ -50,7 +50,7 @@ subject_means <- function(data, y, subject, by, call) {
     return(keyed_table(data[by], seq_along(values), list(mean = values), call))
   }
   units <- split_records(data, union(by, subject))
-  means <- record_means(values, record_of_rows(units), record_count(units))$mean
+  means <- rs_record_means(values, units)$mean
   keyed_table(units$keys, seq_along(means), list(mean = means), call)
 }
 
@@ -66,19 +66,11 @@ is_unobserved_period <- function(data) {
 mean_of_subjects <- function(subjects, by, call) {
   groups <- split_records(subjects, by)
   group <- record_of_rows(groups)
-  centre <- record_means(subjects$mean, group, record_count(groups))
-  spread <- record_means((subjects$mean - centre$mean[group])^2, group, record_count(groups))
+  centre <- rs_record_means(subjects$mean, groups)
+  spread <- rs_record_means((subjects$mean - centre$mean[group])^2, groups)
   keyed_table(groups$keys, seq_along(centre$n), list(
     mean = centre$mean, se = sqrt(rate_of(spread$mean, centre$n - 1)), n = centre$n
   ), call)
-}
-
-# The `mean` and the number `n` of each record's known values.
-record_means <- function(values, record, count) {
-  known <- !is.na(values)
-  n <- tabulate(record[known], count)
-  sums <- replace(double(count), n > 0, rowsum(values[known], record[known]))
-  list(mean = rate_of(sums, n), n = n)
 }
 
 #' @rdname group_means

@@ -15,6 +15,7 @@ use crate::fields::Fields;
 use crate::intervals::EventTable;
 use crate::records::Records;
 use crate::reports;
+use crate::table::doubles;
 use crate::table::Column::Double;
 
 /// The list that R's `period_grid()` makes.
@@ -127,8 +128,21 @@ fn rs_summarise_counts(
     summarise(table.records, (&grid, &extras), (&batch, table.work(0.06)), span, fill).into()
 }
 
+/// Gives the `mean` and the number `n` of each record's known values.
+#[extendr]
+fn rs_record_means(values: &[f64], records: Records) -> List {
+    let total = |record: usize| {
+        let known = records.rows(record).map(|row| values[row]).filter(|value| !value.is_nan());
+        known.fold((0.0, 0), |(sum, count), value| (sum + value, count + 1))
+    };
+    let (sums, counts): (Vec<f64>, Vec<i32>) = (0..records.count()).map(total).unzip();
+    let means = sums.iter().zip(&counts).map(|(sum, &count)| sum / f64::from(count));
+    list!(mean = doubles(means), n = counts)
+}
+
 extendr_module! {
     mod summaries;
     fn rs_summarise_bouts;
     fn rs_summarise_counts;
+    fn rs_record_means;
 }
