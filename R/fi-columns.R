@@ -94,7 +94,10 @@ trial_responses <- function(data, quos, event, needs_duration, call, trial = NUL
   by <- select_by(data, quos$by, call)
   records <- split_records(data, by)
   trials <- if (is.null(trial)) records else split_records(data, union(by, trial))
-  time[chosen_events(data, event, by, records, call) == 0] <- NA
+  chosen <- chosen_events(data, event, by, records, call)
+  if (!is.null(chosen)) {
+    time[chosen == 0] <- NA
+  }
   duration <- record_durations(data, quos$duration, records, "duration", call)
   if (needs_duration) {
     duration <- require_durations(duration, records, "duration", call)

@@ -31,8 +31,8 @@ const CENTRE: usize = 0;
 const LOG_SPREAD: usize = 1;
 const HEIGHT: usize = 2;
 
-/// `trials` gives the times of each trial's responses, of which any NaN is skipped. The state of the
-/// report is each bin's middle, then each observed rate.
+/// `trials` gives the times of each trial's responses, of which any NaN is skipped. The state of
+/// the report is each bin's middle, then each observed rate.
 pub fn fit(
     trials: impl Iterator<Item = impl Iterator<Item = f64>>,
     duration: f64,

@@ -91,9 +91,9 @@ fn cumulative_departures(times: &[f64], duration: f64) -> [f64; TRIAL_BINS] {
 /// Whether the rate over several trials is higher in the bins of `peak` than in as many bins on
 /// each side of it.
 ///
-/// `sizes` holds the length of each bin. Both comparisons are quasi-Poisson, with the dispersion that
-/// the trials show around their common shape. The level is shared among all the places where a peak
-/// of this width could have been.
+/// `sizes` holds the length of each bin. Both comparisons are quasi-Poisson, with the dispersion
+/// that the trials show around their common shape. The level is shared among all the places where a
+/// peak of this width could have been.
 pub fn has_peak(trials: &[Tally], sizes: &[f64], peak: Range<usize>) -> bool {
     if peak.is_empty() || peak.start == 0 || peak.end >= sizes.len() {
         return false;
