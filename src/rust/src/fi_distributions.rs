@@ -101,7 +101,9 @@ impl Points<'_> {
                 }
                 rows.start = first + count;
                 let Some(columns) = values(model, &waits[..count]) else { continue };
-                (0..count).for_each(|at| table.set(first + at, columns.map(|lanes| lanes.0[at])));
+                for at in 0..count {
+                    table.set(first + at, std::array::from_fn(|column| columns[column].0[at]));
+                }
             }
         };
         let done = batch.for_rows(self.size.div_ceil(WIDTH), 0.1 * self.size as f64, fill_block);
