@@ -62,8 +62,10 @@
 method_adaptive <- function(level = NULL, behaviour = NULL, animal = NULL) {
   level <- if (!is.null(level)) check_number(level, min = 1, whole = TRUE)
   columns <- list(behaviour = behaviour, animal = animal)
-  for (arg in names(Filter(function(x) !is.null(x) && !is.character(x), columns))) {
-    abort_argument(columns[[arg]], "the names of columns", arg, rlang::current_env())
+  for (arg in names(columns)) {
+    if (!is.null(columns[[arg]]) && !is.character(columns[[arg]])) {
+      abort_argument(columns[[arg]], "the names of columns", arg, rlang::current_env())
+    }
   }
   new_method("adaptive", "adaptive", level = level, behaviour = behaviour, animal = animal)
 }

@@ -101,8 +101,7 @@ as_seconds <- function(x, arg, call) {
 }
 
 check_finite <- function(x, arg, call, class) {
-  # A sum needs no vector as long as the data.
-  bad <- if (!is.finite(sum(x, na.rm = TRUE))) seq_along(x) == which.max(abs(x))
+  bad <- if (rs_any_infinite(x)) is.infinite(x)
   check_rows(x, bad, "finite", arg, call, "Use {.code NA} for a missing value.", class)
 }
 

@@ -48,18 +48,34 @@ dive_move <- function(interval) {
   )
 }
 
+# The seconds that one call takes in a series, which is long enough for a clock to time.
+per_call <- function(jobs) {
+  calls <- ceiling(0.1 / fastest(jobs, repeats = 1))
+  series <- Map(function(job, calls) function() for (call in seq_len(calls)) job(), jobs, calls)
+  fastest(series, repeats = 7) / calls
+}
+
 # diveMove's time is its mean over those of the first 30 records that it can fit.
 compare <- function(events, by, unit) {
   records <- split(seq_len(nrow(events)), events[by], drop = TRUE)
-  peer_seconds <- vapply(utils::head(records, 30), function(rows) {
+  intervals <- lapply(utils::head(records, 30), function(rows) {
     trial <- if (is.null(events[["trial"]])) rep(1, length(rows)) else events[["trial"]][rows]
-    interval <- diff(as.numeric(events$time[rows]))[diff(trial) == 0] / unit
-    tryCatch(fastest(list(function() dive_move(interval))), error = function(error) NA)
-  }, 0)
+    diff(as.numeric(events$time[rows]))[diff(trial) == 0] / unit
+  })
+  can_fit <- function(interval) {
+    !inherits(try(suppressWarnings(dive_move(interval)), silent = TRUE), "try-error")
+  }
+  fitted <- Filter(can_fit, intervals)
   ours <- function() suppressMessages(estimates(fit_bouts(events, "time", by = !!by)))
-  seconds <- c(fastest(list(ours), repeats = 5), length(records) * mean(peer_seconds, na.rm = TRUE))
+  seconds <- if (length(fitted) == 0) {
+    c(per_call(list(ours)), NA)
+  } else {
+    peer <- function() lapply(fitted, dive_move)
+    per_call(list(ours, peer)) * c(1, length(records) / length(fitted))
+  }
   data.frame(
-    records = length(records), events = nrow(events), peer_fits = mean(!is.na(peer_seconds)),
+    records = length(records), events = nrow(events),
+    peer_fits = length(fitted) / length(intervals),
     ms = 1000 * seconds[[1]], peer_ms = 1000 * seconds[[2]], ratio = seconds[[2]] / seconds[[1]]
   )
 }

@@ -63,9 +63,8 @@ test_that("a field that the binding can't read is an error", {
 
 test_that("a row that the binding never writes is NA", {
   covered <- split_records(data.frame(id = 1), "id")
-  marks <- run_batch("Marking", function(batch) {
-    rs_mark_trials(double(500), integer(500), covered, batch)
-  })
+  events <- list(time = double(500), kind = rep(1L, 500), roles = 0L)
+  marks <- run_batch("Marking", function(batch) rs_mark_trials(events, covered, FALSE, batch))
   expect_equal(lengths(marks$rows, use.names = FALSE), rep(500, 5))
   expect_true(all(is.na(unlist(marks$rows))))
 })

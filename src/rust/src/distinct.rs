@@ -1,11 +1,10 @@
-//! Finds equal values in a column without hashing every row, as R would.
+//! Scans a column for equal or infinite values, without the copies and hashes that R would make.
 //!
 //! Values count as equal here only if their bits are. R then compares the few that remain by its
 //! own rules, which also match one string in two encodings.
 
-use std::collections::HashMap;
-
 use extendr_api::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::table::{address, Column, Table};
 
@@ -49,7 +48,7 @@ fn rs_run_starts(columns: List, rows: usize) -> Vec<i32> {
 fn rs_distinct(column: Robj, rows: usize) -> List {
     /// Looking through this many values is quicker than hashing one.
     const FEW: usize = 16;
-    let (mut few, mut many, mut first) = (Vec::new(), HashMap::new(), Vec::new());
+    let (mut few, mut many, mut first) = (Vec::new(), FxHashMap::default(), Vec::new());
     let table = Table::new(rows, [Column::Integer("position")]);
     for_each_value(&column, rows, |row, bits| {
         let position = few.iter().position(|&known| known == bits).unwrap_or_else(|| {
@@ -64,8 +63,15 @@ fn rs_distinct(column: Robj, rows: usize) -> List {
     list!(first = first, rows = table.into_list())
 }
 
+#[extendr]
+fn rs_any_infinite(values: &[f64]) -> bool {
+    // A fold has no early exit, so it vectorises.
+    values.iter().fold(false, |found, value| found | value.is_infinite())
+}
+
 extendr_module! {
     mod distinct;
+    fn rs_any_infinite;
     fn rs_run_starts;
     fn rs_distinct;
 }

@@ -24,23 +24,59 @@ pub struct Survey {
     pub suspicion: Option<Suspicion>,
 }
 
-pub fn check(rows: Rows) -> Result<Survey, Fault> {
-    let (mut intervals, mut ties, mut rises, mut falls) = (0, 0, 0, 0);
-    let (mut least_step, mut longest) = (f64::INFINITY, LongestGaps::default());
-    let (mut last_start, mut last_gap) = (f64::NAN, f64::NAN);
-    let tally = rows.try_walk(|visit| {
-        let Visit::Event(Event { start, interval, .. }) = visit else { return };
-        let step = start - std::mem::replace(&mut last_start, start);
+/// The running counts of one pass through a record's intervals.
+#[derive(Clone, Copy, Default)]
+struct Pass {
+    intervals: usize,
+    ties: usize,
+    rises: usize,
+    falls: usize,
+    least_step: f64,
+    last_start: f64,
+    last_step: f64,
+    last_gap: f64,
+    longest: LongestGaps,
+    /// The steps in a row of which at least every other one was a tie, now and at most.
+    tied_run: usize,
+    longest_tied_run: usize,
+}
+
+impl Pass {
+    #[inline(always)]
+    fn add(&mut self, Event { start, interval, .. }: Event) {
+        let step = start - std::mem::replace(&mut self.last_start, start);
         let Some(gap) = interval else { return };
-        (intervals, ties) = (intervals + 1, ties + usize::from(step == 0.0));
-        (rises, falls) = (rises + usize::from(gap > last_gap), falls + usize::from(gap < last_gap));
-        least_step = if step > 0.0 && step < least_step { step } else { least_step };
-        longest.add(gap);
-        last_gap = gap;
-    })?;
-    if let Some(row) = (ties >= LEAST_REPEATS).then(|| first_repeated(rows)).flatten() {
+        self.intervals += 1;
+        self.ties += usize::from(step == 0.0);
+        self.rises += usize::from(gap > self.last_gap);
+        self.falls += usize::from(gap < self.last_gap);
+        if (step > 0.0) & (step < self.least_step) {
+            self.least_step = step;
+        }
+        self.longest.add(gap);
+        self.tied_run = (self.tied_run + 1) * usize::from((step == 0.0) | (self.last_step == 0.0));
+        self.longest_tied_run = self.longest_tied_run.max(self.tied_run);
+        (self.last_step, self.last_gap) = (step, gap);
+    }
+}
+
+pub fn check(rows: Rows) -> Result<Survey, Fault> {
+    let mut pass = Pass { least_step: f64::INFINITY, last_gap: f64::NAN, ..Pass::default() };
+    let tally = rows.try_walk(
+        #[inline(always)]
+        |visit| {
+            if let Visit::Event(event) = visit {
+                pass.add(event)
+            }
+        },
+    )?;
+    // A streak of repeats is also such a run, so most records need no second pass.
+    let least_run = pass.intervals.clamp(LEAST_REPEATS, SURE_REPEATS);
+    if let Some(row) = (pass.longest_tied_run >= least_run).then(|| first_repeated(rows)).flatten()
+    {
         return Err(Fault::Repeated { row });
     }
+    let Pass { intervals, ties, least_step, rises, falls, longest, .. } = pass;
     let suspicion = gap_between_sessions(rows, longest);
     Ok(Survey { tally, intervals, ties, least_step, rises, falls, suspicion })
 }

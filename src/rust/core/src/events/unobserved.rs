@@ -132,7 +132,7 @@ pub(super) struct LongestGaps {
 }
 
 impl LongestGaps {
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, gap: f64) {
         if gap > self.longest {
             self.longest = gap;

@@ -1,7 +1,7 @@
 //! The one walk through a record's rows. It applies every rule about trials, interruptions,
 //! missing times and switch bounce, so that all tables of a fit agree.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rows::{Event, Fault, Rows, Stretch, Tally, Visit, INTERRUPTS, NO_TRIAL};
 
@@ -57,7 +57,7 @@ pub(super) struct Walker<'a, F> {
     pending: Option<Event>,
     /// The row of the last event that was in order, in the open trial and in each closed one.
     last_row: Option<usize>,
-    last_rows: HashMap<i32, usize>,
+    last_rows: FxHashMap<i32, usize>,
     /// The clock of a table of intervals.
     elapsed: f64,
 }
@@ -78,7 +78,7 @@ impl<'a, F: FnMut(Visit)> Walker<'a, F> {
             .map(|(row, _)| interruption(row))
             .collect();
         interruptions.sort_by(|a, b| a.trial.cmp(&b.trial).then(a.start.total_cmp(&b.start)));
-        let (tally, last_rows) = (Tally::default(), HashMap::new());
+        let (tally, last_rows) = (Tally::default(), FxHashMap::default());
         Walker {
             rows,
             visit,
@@ -131,7 +131,7 @@ impl<'a, F: FnMut(Visit)> Walker<'a, F> {
     }
 
     fn add_empty_trials(&mut self, mut first_rows: Vec<usize>) {
-        let (rows, mut seen) = (self.rows, HashSet::new());
+        let (rows, mut seen) = (self.rows, FxHashSet::default());
         let (with_events, without): (Vec<usize>, Vec<usize>) = {
             first_rows.retain(|&row| seen.insert(rows.trial(row)));
             first_rows.iter().partition(|&&row| self.last_rows.contains_key(&rows.trial(row)))

@@ -80,7 +80,9 @@ pub(super) fn guided_shapes(
     }
     let mut steadied = histogram.clone();
     steadied.add_expected(&classes.mixture, (FULL_INTERVALS - sample.size).max(0.0));
-    shapes::with_variance(&steadied, Some(level))
+    let reference = shapes::from_histogram(&steadied, Some(level));
+    let variance = shapes::variance(&steadied, Some(level), reference.boundary);
+    (reference, variance)
 }
 
 /// Where the study has bouts, an animal need only gain what AIC asks of its records' third

@@ -12,6 +12,7 @@ use super::histogram::Histogram;
 use super::placement::{change_of, Placed, Setting, LEEWAY};
 use super::record::{total_size, Record};
 use crate::distribution::{Component, Direction, Family, Mixture, Role};
+use crate::models::constant::LEAST_SPREAD;
 use crate::models::scaled::{penalise, penalty, Change, Classes};
 use crate::optimise::{dot, maximise, Derivatives, Objective};
 
@@ -22,8 +23,6 @@ const TOLERANCE: f64 = 0.02;
 /// A record's climb may stop further off, as its last step is allowed for in the derivatives.
 const RECORD_TOLERANCE: f64 = 0.1;
 const LONGEST_STEP: f64 = 0.5;
-/// The narrowest spread, as in every mixture.
-const LEAST_SPREAD: f64 = 0.05;
 
 /// One component for each class, like the class of `like` on a log scale.
 pub(super) fn pair_like(like: &Reference, families: [Family; 2], is_refractory: bool) -> Reference {

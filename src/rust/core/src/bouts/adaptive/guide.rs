@@ -56,22 +56,23 @@ impl Guide {
         let fitted = spread(&all, MOST_FITTED);
         let describe = |index: usize, mut level: Level| {
             let near = (stated.is_some() || index != default_level).then_some(level);
-            let (reference, variance) = shapes::with_variance(&histogram, near);
-            level.boundary = reference.boundary;
-            let mut typical = Definition {
+            let shapes = shapes::from_histogram(&histogram, near);
+            level.boundary = shapes.boundary;
+            let pair =
+                (index == default_level).then(|| by_families(panel, &shapes, level)).flatten();
+            let has_families = pair.is_some();
+            let (reference, variance) = pair
+                .unwrap_or_else(|| (shapes, shapes::variance(&histogram, near, level.boundary)));
+            let placed = Placed::new(&fitted, &reference);
+            let typical = Definition {
+                pattern: pattern(&fitted, &placed, &histogram, &reference, false),
                 reference,
                 variance,
-                has_families: false,
-                pattern: super::Pattern::Bouts,
+                has_families,
                 inflation: [1.0; 3],
                 pause_variation: 0.0,
                 parameters_per_record: 0.0,
             };
-            if index == default_level {
-                typical = by_families(panel, &typical, level).unwrap_or(typical);
-            }
-            let placed = Placed::new(&fitted, &typical.reference);
-            typical.pattern = pattern(&fitted, &placed, &histogram, &typical.reference, false);
             (level, typical)
         };
         let levels = Level::at_each(&boundaries);

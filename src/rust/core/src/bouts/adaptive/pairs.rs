@@ -5,7 +5,7 @@
 
 use super::animal::GUIDE_INTERVALS;
 use super::boundary::{Level, Profile};
-use super::definition::{Definition, Reference};
+use super::definition::Reference;
 use super::families::{
     fit_jointly, log_summary, pair_like, short_mode, with_short_mode, Joint, FAMILIES,
 };
@@ -69,13 +69,12 @@ struct Candidate {
     score: f64,
 }
 
-/// How the study's pair, with the study's spreads, suits the groups.
-struct Check {
-    fits_well: bool,
-    /// The log-likelihood that the average group gains from spreads of its own.
-    gain_from_own_spreads: f64,
-    /// Whether every group's criterion is near its histogram's boundary, or its classes far apart.
-    keeps_level: bool,
+impl Candidate {
+    /// The log-likelihood that the average group gains over the `shared` fits.
+    fn gain_over(&self, shared: &[Joint]) -> f64 {
+        let total = |fits: &[Joint]| fits.iter().map(|fit| fit.placed.log_lik).sum::<f64>();
+        (total(&self.fits) - total(shared)) / shared.len() as f64
+    }
 }
 
 /// The groups on which pairs are compared, and what their histograms show.
@@ -118,28 +117,29 @@ impl<'a> Comparison<'a> {
         Candidate { families, fits, score }
     }
 
-    fn check(&self, candidate: &Candidate) -> Check {
-        let shared = self.fit_groups(&average_pair(candidate, &self.sizes).at_crossing(), FIXED);
-        let excess = |(records, fit): (&Vec<&Record>, &Joint)| {
-            let (deviance, bins) = misfit(records, &fit.placed, &fit.reference);
+    /// Fits each group again, with the spreads that the study has on average.
+    fn with_shared_spreads(&self, candidate: &Candidate) -> Vec<Joint> {
+        self.fit_groups(&average_pair(candidate, &self.sizes).at_crossing(), FIXED)
+    }
+
+    fn fits_well(&self, fits: &[Joint]) -> bool {
+        let excess = |group: usize| {
+            let Joint { placed, reference, .. } = &fits[group];
+            let (deviance, bins) = misfit(&self.groups[group], placed, reference);
             deviance - GREATEST_MISFIT * bins
         };
-        let gains = candidate
-            .fits
-            .iter()
-            .zip(&shared)
-            .map(|(own, shared)| own.placed.log_lik - shared.placed.log_lik);
+        parallel::map(fits.len(), excess).iter().sum::<f64>() < 0.0
+    }
+
+    /// Whether every group's criterion is near its histogram's boundary, or its classes far apart.
+    fn keeps_level(&self, fits: &[Joint]) -> bool {
         // Where bouts are very short, a histogram has no trough and its boundary is no guide.
         let is_near = |(fit, own): (&Joint, &f64)| {
             let [within, pause] = fit.reference.classes.average(Component::log_mean);
             pause - within > 2.0 * GREATEST_DEPARTURE
                 || (fit.reference.clone().at_crossing().boundary - own).abs() < GREATEST_DEPARTURE
         };
-        Check {
-            fits_well: self.groups.iter().zip(&shared).map(excess).sum::<f64>() < 0.0,
-            gain_from_own_spreads: gains.sum::<f64>() / shared.len() as f64,
-            keeps_level: shared.iter().zip(&self.boundaries).all(is_near),
-        }
+        fits.iter().zip(&self.boundaries).all(is_near)
     }
 
     /// Each class in turn tries every family, while the other keeps its best so far.
@@ -152,7 +152,7 @@ impl<'a> Comparison<'a> {
         // Animals whose spreads differ this much under one pair differ under any, unless the cause
         // is their refractory periods. Most real studies stop here.
         if self.groups.len() > 1
-            && self.check(&tried[0]).gain_from_own_spreads > 4.0 * GREATEST_GAIN
+            && tried[0].gain_over(&self.with_shared_spreads(&tried[0])) > 4.0 * GREATEST_GAIN
         {
             return vec![self.fit([Family::Exponential; 2], true)];
         }
@@ -179,25 +179,24 @@ fn best(tried: &[Candidate]) -> &Candidate {
     tried.iter().max_by(|a, b| a.score.total_cmp(&b.score)).expect("a pair has been tried")
 }
 
-/// The typical definition under the best pair of families, if that pair can be trusted.
+/// The typical shapes under the best pair of families, if that pair can be trusted, and the variance
+/// that choosing it adds.
 pub(super) fn by_families(
     panel: &[Vec<&Record>],
-    typical: &Definition,
+    typical: &Reference,
     level: Level,
-) -> Option<Definition> {
-    let comparison = Comparison::new(panel, &typical.reference, level);
+) -> Option<(Reference, [f64; 4])> {
+    let comparison = Comparison::new(panel, typical, level);
     let tried = comparison.search();
     let winner = best(&tried);
-    let check = comparison.check(winner);
+    let shared = comparison.with_shared_spreads(winner);
     // Pauses with a free spread can take over part of the hump within bouts, and still fit. They
     // must divide where the histograms do, and one pair of spreads must serve all animals.
     let is_safe = !winner.families[1].has_spread()
-        || (check.gain_from_own_spreads < GREATEST_GAIN && check.keeps_level);
-    (check.fits_well && is_safe).then(|| Definition {
-        reference: average_pair(winner, &comparison.sizes).at_crossing(),
-        variance: rivals_variance(winner, &tried, &comparison.sizes),
-        has_families: true,
-        ..typical.clone()
+        || (winner.gain_over(&shared) < GREATEST_GAIN && comparison.keeps_level(&shared));
+    (is_safe && comparison.fits_well(&shared)).then(|| {
+        let pair = average_pair(winner, &comparison.sizes).at_crossing();
+        (pair, rivals_variance(winner, &tried, &comparison.sizes))
     })
 }
 

@@ -30,7 +30,9 @@ pub(super) fn divided(histogram: &Histogram, boundary: f64) -> [Histogram; 2] {
     ]
 }
 
-pub(super) fn from_histogram(histogram: &Histogram, boundary: f64) -> Reference {
+/// The shapes that the boundary near `level` gives.
+pub(super) fn from_histogram(histogram: &Histogram, level: Option<Level>) -> Reference {
+    let boundary = Profile::new(histogram).boundary(level);
     let size = histogram.size();
     let describe = |part: Histogram| {
         let share = (part.size() / size).max(1e-12);
@@ -42,10 +44,9 @@ pub(super) fn from_histogram(histogram: &Histogram, boundary: f64) -> Reference 
     Reference { classes, boundary, is_refractory: false }
 }
 
-/// The boundary near `level`, the shapes that it gives, and the variance that chance in the boundary
-/// adds to the logs of the two means, the share of pauses and the criterion.
-pub(super) fn with_variance(histogram: &Histogram, level: Option<Level>) -> (Reference, [f64; 4]) {
-    let boundary = Profile::new(histogram).boundary(level);
+/// The variance that chance in that `boundary` adds to the logs of the two means, the share of
+/// pauses and the criterion.
+pub(super) fn variance(histogram: &Histogram, level: Option<Level>, boundary: f64) -> [f64; 4] {
     let lengths = histogram.lengths();
     let summary = |boundary: f64| {
         let sums = |part: Histogram| (part.size().ln(), dot(&part.counts, &lengths).ln());
@@ -56,8 +57,7 @@ pub(super) fn with_variance(histogram: &Histogram, level: Option<Level>) -> (Ref
     let squares: f64 = others.iter().map(|other| (other - boundary).powi(2)).sum();
     let error = (squares / others.len() as f64).sqrt();
     let (above, below) = (summary(boundary + error), summary(boundary - error));
-    let variance = std::array::from_fn(|index| ((above[index] - below[index]) / 2.0).powi(2));
-    (from_histogram(histogram, boundary), variance)
+    std::array::from_fn(|index| ((above[index] - below[index]) / 2.0).powi(2))
 }
 
 /// The squared coefficient of variation of the histogram's pauses.

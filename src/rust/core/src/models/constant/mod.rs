@@ -5,7 +5,7 @@ mod refractory;
 mod search;
 mod starts;
 
-pub use objective::LogLikelihood;
+pub use objective::{LogLikelihood, LEAST_SPREAD};
 pub use refractory::Refractory;
 pub use search::{fit, Fit, Search};
 pub use starts::{starts, Slices};

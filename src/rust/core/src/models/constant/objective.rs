@@ -5,7 +5,7 @@ use crate::likelihood::Cells;
 use crate::optimise::{Derivatives, Objective};
 
 /// No component is narrower than this share of its length, so none can collapse on a value.
-const LEAST_SPREAD: f64 = 0.05;
+pub const LEAST_SPREAD: f64 = 0.05;
 /// Nor, on a clock, much narrower than this many ticks: the data couldn't show it.
 const LEAST_TICKS_WIDE: f64 = 0.35;
 /// Components shorter than a tick need only this spread.
