@@ -30,10 +30,12 @@ split_records <- function(data, by) {
     return(list(keys = run_keys, run_start = 1L, run_size = rows, runs_before = 0:1))
   }
   keys <- with_empty_groups(run_keys, data)
+  kind <- vctrs::vec_group_id(keys)
+  example <- replace(integer(attr(kind, "n")), kind, seq_along(kind))
   # This order is the same in every locale.
-  record <- vctrs::vec_rank(keys, ties = "dense", nan_distinct = TRUE)
-  keys <- vctrs::vec_slice(keys, match(seq_len(max(record, 0)), record))
-  sort_runs(keys, start, record[seq_along(start)], rows)
+  record <- vctrs::vec_rank(vctrs::vec_slice(keys, example), ties = "sequential")
+  keys <- vctrs::vec_slice(keys, replace(example, record, example))
+  sort_runs(keys, start, record[kind[seq_along(start)]], rows)
 }
 
 # Like split_records(), from the `record` of each row: a row of `keys`, or NA for none.

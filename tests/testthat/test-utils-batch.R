@@ -65,6 +65,6 @@ test_that("a row that the binding never writes is NA", {
   covered <- split_records(data.frame(id = 1), "id")
   events <- list(time = double(500), kind = rep(1L, 500), roles = 0L)
   marks <- run_batch("Marking", function(batch) rs_mark_trials(events, covered, FALSE, batch))
-  expect_equal(lengths(marks$rows, use.names = FALSE), rep(500, 5))
+  expect_equal(lengths(marks$rows, use.names = FALSE), rep(500, 6))
   expect_true(all(is.na(unlist(marks$rows))))
 })
