@@ -106,11 +106,13 @@ impl Cells<'_> {
                         }
                     }
                 }
-                (value.sum(), moments.map(|sums| sums.map(Lanes::sum)))
+                (value, moments)
             },
         );
+        // Summing the lanes inside the kernel makes the compiler use half of each vector.
+        let moments = moments.map(|sums| sums.map(Lanes::sum));
         assemble(mixture, directions, &moments, &products, derivatives);
-        value
+        value.sum()
     }
 }
 
