@@ -29,6 +29,7 @@ impl Cells<'_> {
     }
 
     /// Gives the log-likelihood, and overwrites `derivatives` with those along the `directions`.
+    /// Both halves of the information matrix are filled.
     pub fn log_lik(
         &self,
         mixture: &Mixture,
@@ -144,6 +145,53 @@ fn assemble(
             }
             derivatives.information[row * size + column] = entry;
             derivatives.information[column * size + row] = entry;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::distribution::{Component, Family};
+    use crate::likelihood::Sample;
+    use crate::observations::{Observation, Observations};
+    use crate::optimise::gradients;
+    use Role::{Location, LogOdds, LogSpread};
+
+    #[test]
+    fn derivatives_along_overlapping_directions_match_numerical_ones() {
+        let families = [Family::Lognormal, Family::Gamma, Family::Exponential, Family::Weibull];
+        let component = |(at, family)| Component::from_log_moments(family, 0.25, at as f64, 0.7);
+        let mixture = Mixture::new(families.into_iter().enumerate().map(component).collect());
+        let directions = [
+            &[(0, Location), (1, Location)][..],
+            &[(2, LogOdds), (3, LogOdds)],
+            &[(1, LogOdds), (2, LogOdds), (1, Location), (3, LogSpread)],
+        ]
+        .map(|parameters| parameters.iter().copied().collect::<Direction>());
+        // The longer sample is summed in several chunks.
+        for size in [50, 40_000] {
+            let wait = |step: u32| {
+                let length = (5.0 * f64::from(step) / f64::from(size) - 1.0).exp();
+                Observation { onset: 0.0, length, censored: step % 10 == 0 }
+            };
+            let sample = Sample::new(Observations::gather((0..size).map(wait), Some(0.0)));
+            let evaluate = |steps: &[f64]| {
+                let (moved, mut found) = (mixture.moved(&directions, steps), Derivatives::new(3));
+                let value = Cells::new(&sample, 0.0).log_lik(&moved, &directions, &mut found);
+                (value, found)
+            };
+            let numerical = gradients(&[0.0; 3], |steps| {
+                let (value, found) = evaluate(steps);
+                [found.gradient, vec![value]].concat()
+            });
+            let (analytic, slack) = (evaluate(&[0.0; 3]).1, 1e-5 * f64::from(size));
+            for (row, second) in numerical[..3].iter().enumerate() {
+                assert!((analytic.gradient[row] - numerical[3][row]).abs() < slack);
+                for (column, second) in second.iter().enumerate() {
+                    assert!((analytic.information[3 * row + column] + second).abs() < slack);
+                }
+            }
         }
     }
 }

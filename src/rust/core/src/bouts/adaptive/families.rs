@@ -124,7 +124,7 @@ pub(super) fn fit_jointly(
 }
 
 /// Each record's best three parameters under one set of shapes.
-struct Solution {
+struct BestChanges {
     offsets: Vec<f64>,
     value: f64,
     changes: Vec<Change>,
@@ -132,7 +132,7 @@ struct Solution {
     follows: Vec<Change>,
 }
 
-impl Solution {
+impl BestChanges {
     /// Predicts a record's best parameters under other shapes.
     fn change_at(&self, record: usize, offsets: &[f64]) -> Change {
         let follows = self.follows.iter().skip(record * offsets.len());
@@ -153,7 +153,7 @@ struct ShapeProfile<'a> {
     leeways: Vec<f64>,
     bounds: Vec<(f64, f64)>,
     /// The best so far, from which each record's next climb starts.
-    best: RefCell<Solution>,
+    best: RefCell<BestChanges>,
 }
 
 impl<'a> ShapeProfile<'a> {
@@ -177,7 +177,7 @@ impl<'a> ShapeProfile<'a> {
             records.iter().map(|record| Setting::new(record, start)).collect();
         let changes = settings.iter().map(Setting::best_start).collect();
         let (offsets, value, follows) = (Vec::new(), f64::NEG_INFINITY, Vec::new());
-        let best = RefCell::new(Solution { offsets, value, changes, follows });
+        let best = RefCell::new(BestChanges { offsets, value, changes, follows });
         ShapeProfile { settings, directions, leeways, bounds, best }
     }
 }
@@ -186,7 +186,7 @@ impl Objective for ShapeProfile<'_> {
     fn evaluate(&self, offsets: &[f64], derivatives: &mut Derivatives) -> f64 {
         derivatives.clear();
         let (count, mut best) = (offsets.len(), self.best.borrow_mut());
-        let mut found = Solution {
+        let mut found = BestChanges {
             offsets: offsets.to_vec(),
             value: -penalise(offsets, &self.leeways, derivatives),
             changes: Vec::new(),
@@ -195,6 +195,7 @@ impl Objective for ShapeProfile<'_> {
         for (index, setting) in self.settings.iter().enumerate() {
             let start = [&best.change_at(index, offsets), offsets].concat();
             let optimum = maximise(&setting.objective(&self.directions), &start, RECORD_TOLERANCE);
+            // The record follows any change of the shapes, which takes away part of their curvature.
             let Derivatives { gradient, information } = &optimum.derivatives;
             let (inverse, rows) = (optimum.covariance(), information.chunks(3 + count).skip(3));
             for (row, cross) in rows.clone().enumerate() {
