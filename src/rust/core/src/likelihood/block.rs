@@ -10,6 +10,8 @@ use std::sync::LazyLock;
 use crate::lanes::Lanes;
 use crate::quadrature::gauss_legendre;
 
+const NODES_NEAR_ZERO: usize = 12;
+
 /// How an observation's length was recorded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -64,12 +66,10 @@ impl Node {
 
 impl Block {
     /// Appends the block's nodes. Its lanes must ascend, and a tick must be 1. `binned` lengths
-    /// are blurred already, so they need fewer nodes.
+    /// are blurred already, so the long ones need fewer nodes. The first ticks need all of theirs,
+    /// or fits on a coarse clock go astray.
     pub fn add_nodes(&self, binned: bool, nodes: &mut Vec<Node>) {
         static SHORT: LazyLock<Vec<(f64, f64)>> = LazyLock::new(|| halves_rule(6));
-        static SHORT_BINNED: LazyLock<Vec<(f64, f64)>> = LazyLock::new(|| halves_rule(3));
-        static NEAR_ZERO: LazyLock<[Vec<(f64, f64)>; 2]> =
-            LazyLock::new(|| [12, 6].map(gauss_legendre));
         static MEDIUM: LazyLock<Vec<(f64, f64)>> = LazyLock::new(|| halves_rule(4));
         // This is the three-point Gauss rule of the triangle. Its outer nodes are at ±√(2/5).
         const LONG: [(f64, f64); 3] = [
@@ -81,12 +81,8 @@ impl Block {
         // Components are at least 5% wide, so a tick far from zero needs few nodes.
         let rule: &[(f64, f64)] = match self.excess.0[0] {
             _ if matches!(self.kind, Kind::Unrounded | Kind::Censored) => &CENTRE,
-            ..2.0 => {
-                return add_nodes_near_zero(self.excess, &NEAR_ZERO[usize::from(binned)], nodes)
-            }
-            ..8.0 if binned => &SHORT_BINNED,
+            ..2.0 => return add_nodes_near_zero(self.excess, nodes),
             ..8.0 => &SHORT,
-            ..16.0 if binned => &LONG,
             ..16.0 => &MEDIUM,
             ..300.0 if !binned => &LONG,
             _ => &CENTRE,
@@ -104,13 +100,14 @@ fn halves_rule(nodes_per_half: usize) -> Vec<(f64, f64)> {
 }
 
 /// Densities can be steep or infinite at zero, so these nodes are spaced evenly in the cube root.
-fn add_nodes_near_zero(centres: Lanes, rule: &[(f64, f64)], nodes: &mut Vec<Node>) {
+fn add_nodes_near_zero(centres: Lanes, nodes: &mut Vec<Node>) {
+    static RULE: LazyLock<Vec<(f64, f64)>> = LazyLock::new(|| gauss_legendre(NODES_NEAR_ZERO));
     let middles = centres.map(|centre| if centre > 0.0 { centre } else { (centre + 1.0) / 8.0 });
     let roots =
         [centres - 1.0, middles, centres + 1.0].map(|edge| edge.max(Lanes::ZERO).map(f64::cbrt));
     for half in roots.windows(2) {
         let width = half[1] - half[0];
-        nodes.extend(rule.iter().map(|&(offset, weight)| {
+        nodes.extend(RULE.iter().map(|&(offset, weight)| {
             let root = half[0] + width * offset;
             let y = root * root * root;
             let triangle = 1.0 - (y - centres).map(f64::abs);

@@ -202,7 +202,8 @@ mod tests {
             };
             let mut error = 0.0;
             for &tick in ticks.iter().filter(|&&tick| tick < 20.0 || tick % 20.0 == 0.0) {
-                let sample = sample(&[tick], &[], true);
+                // The first ticks must be as exact in the bins of a search.
+                let sample = Sample { binned: tick < 16.0, ..sample(&[tick], &[], true) };
                 let computed =
                     evaluate(&Cells::new(&sample, shift), &mixture, &mixture.point()).0.exp();
                 error += (computed - (mean_survivor(tick - 1.0) - mean_survivor(tick))).abs();
