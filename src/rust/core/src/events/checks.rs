@@ -1,7 +1,7 @@
 //! Looks a record's rows over for faults, and for signs that a column isn't what it was passed as.
 
 use super::rows::{Event, Fault, Rows, Tally, Visit};
-use super::unobserved::{gap_between_sessions, LongestGaps, Suspicion};
+use super::unobserved::{gap_between_sessions, GapSizes, Suspicion};
 
 /// Chance ties don't repeat this many different times in a row equally often.
 const SURE_REPEATS: usize = 30;
@@ -35,7 +35,7 @@ struct Pass {
     last_start: f64,
     last_step: f64,
     last_gap: f64,
-    longest: LongestGaps,
+    sizes: GapSizes,
     /// The steps in a row of which at least every other one was a tie, now and at most.
     tied_run: usize,
     longest_tied_run: usize,
@@ -53,7 +53,7 @@ impl Pass {
         if (step > 0.0) & (step < self.least_step) {
             self.least_step = step;
         }
-        self.longest.add(gap);
+        self.sizes.add(gap);
         self.tied_run = (self.tied_run + 1) * usize::from((step == 0.0) | (self.last_step == 0.0));
         self.longest_tied_run = self.longest_tied_run.max(self.tied_run);
         (self.last_step, self.last_gap) = (step, gap);
@@ -76,8 +76,8 @@ pub fn check(rows: Rows) -> Result<Survey, Fault> {
     {
         return Err(Fault::Repeated { row });
     }
-    let Pass { intervals, ties, least_step, rises, falls, longest, .. } = pass;
-    let suspicion = gap_between_sessions(rows, longest);
+    let Pass { intervals, ties, least_step, rises, falls, sizes, .. } = pass;
+    let suspicion = gap_between_sessions(rows, sizes);
     Ok(Survey { tally, intervals, ties, least_step, rises, falls, suspicion })
 }
 

@@ -123,17 +123,27 @@ pub fn first_confirmed(suspicions: &[(usize, Suspicion)], checked: usize) -> Opt
     confirmed.map(|&(record, suspicion)| (record, suspicion.gap))
 }
 
-/// What one pass through a record shows of its longest gaps.
-#[derive(Clone, Copy, Default)]
-pub(super) struct LongestGaps {
-    longest: f64,
+/// What one pass through a record shows of the sizes of its gaps.
+#[derive(Clone, Copy)]
+pub(super) struct GapSizes {
+    shortest: f64,
     /// The longest that was no more than half the longest before it.
     middling: f64,
+    longest: f64,
 }
 
-impl LongestGaps {
+impl Default for GapSizes {
+    fn default() -> Self {
+        GapSizes { shortest: f64::INFINITY, middling: 0.0, longest: 0.0 }
+    }
+}
+
+impl GapSizes {
     #[inline(always)]
     pub fn add(&mut self, gap: f64) {
+        if gap < self.shortest {
+            self.shortest = gap;
+        }
         if gap > self.longest {
             self.longest = gap;
         } else if gap > self.middling && 2.0 * gap <= self.longest {
@@ -142,10 +152,10 @@ impl LongestGaps {
     }
 }
 
-pub(super) fn gap_between_sessions(rows: Rows, gaps: LongestGaps) -> Option<Suspicion> {
-    let LongestGaps { longest, middling } = gaps;
-    // Most records have gaps of every size, and need no second pass.
-    let stands_out = longest > TIMED_RATIO * middling;
+pub(super) fn gap_between_sessions(rows: Rows, sizes: GapSizes) -> Option<Suspicion> {
+    let GapSizes { shortest, middling, longest } = sizes;
+    // Most records have gaps of every size or of one, and need no second pass.
+    let stands_out = longest > TIMED_RATIO * middling.max(shortest);
     let found = if longest > LEAST_NIGHT {
         Sessions::new(rows, LEAST_NIGHT).filter(Sessions::are_days_apart)
     } else if stands_out && longest < DAY / 3.0 && rows.durations.is_none() {

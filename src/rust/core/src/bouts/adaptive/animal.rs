@@ -26,9 +26,13 @@ const CLEAR_PAUSE_RATIO: f64 = 5.0;
 
 /// `records` must not be empty. `level` is the one that the `guide` describes.
 pub fn define(records: &[&Record], guide: &Definition, level: Level) -> Definition {
+    let is_thin = total_size(records) < GUIDE_INTERVALS;
+    // Such an animal takes the guide's verdict that there are no bouts, and needs no shapes.
+    if is_thin && guide.pattern == Pattern::Steady {
+        return guide.clone();
+    }
     let records = sorted_by(records.iter().copied(), |record| record.rank);
     let (histogram, fitted) = (Histogram::pooled(&records), spread(&records, MOST_FITTED));
-    let is_thin = total_size(&records) < GUIDE_INTERVALS;
     let (reference, placed, variance, parameters) = if guide.has_families {
         let bounce = short_mode(&histogram, guide.reference.boundary);
         let joint =
