@@ -32,7 +32,7 @@ split_records <- function(data, by) {
   keys <- with_empty_groups(run_keys, data)
   kind <- vctrs::vec_group_id(keys)
   example <- replace(integer(attr(kind, "n")), kind, seq_along(kind))
-  # This order is the same in every locale.
+  # Ranking one example of each kind is quicker than ranking all, and the same in every locale.
   record <- vctrs::vec_rank(vctrs::vec_slice(keys, example), ties = "sequential")
   keys <- vctrs::vec_slice(keys, replace(example, record, example))
   sort_runs(keys, start, record[kind[seq_along(start)]], rows)
@@ -45,7 +45,7 @@ as_records <- function(record, keys) {
 }
 
 sort_runs <- function(keys, start, record, rows) {
-  in_order <- if (anyNA(record) || is.unsorted(record)) order(record) else seq_along(record)
+  in_order <- order(record, method = "radix")
   size <- c(start[-1], rows + 1L) - start
   list(
     keys = keys, run_start = start[in_order], run_size = size[in_order],

@@ -111,7 +111,7 @@ impl Points<'_> {
     }
 }
 
-/// The lanes of a function that takes one wait at a time.
+/// Calls `values` on one wait at a time, and gathers its results into lanes.
 fn each<const N: usize>(
     waits: &[Observation],
     values: impl Fn(&Observation) -> [f64; N],

@@ -63,7 +63,8 @@ impl Records<'_> {
         }
     }
 
-    /// Like [`Records::locator`], for positions in any order.
+    /// Gives the table's row for a position among a record's rows. Unlike [`Records::locator`], it
+    /// takes positions in any order.
     pub fn index(&self, record: usize) -> impl Fn(usize) -> usize {
         let first = self.rows(record).next().unwrap_or(0);
         let scattered: Option<Vec<usize>> =

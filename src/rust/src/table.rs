@@ -92,7 +92,7 @@ fn cells_of(vector: &mut Robj) -> Cells {
     }
 }
 
-/// Where R keeps a string. Asking for its text instead would take three calls into R.
+/// Gives the address at which R keeps a string. Asking for its text instead would take three calls into R.
 #[allow(unsafe_code)]
 #[inline]
 pub fn address(string: &Rstr) -> u64 {

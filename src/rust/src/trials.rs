@@ -68,7 +68,7 @@ struct MarkedEvents<'a> {
     time: &'a [f64],
     /// Each row's kind of event, counted from 1.
     kind: &'a [i32],
-    /// The roles of each kind.
+    /// Each kind of event has these role bits.
     roles: &'a [i32],
 }
 

@@ -40,7 +40,7 @@ impl FromIterator<(usize, Role)> for Direction {
 }
 
 impl Direction {
-    /// The component and role of each.
+    /// Lists the component and role of each parameter that it adds to.
     #[inline(always)]
     pub fn parameters(self) -> impl Iterator<Item = (usize, Role)> {
         let mut left = self.0;
@@ -105,7 +105,7 @@ impl Mixture {
         moved.normalised()
     }
 
-    /// This mixture after a step of each of these sizes in its direction.
+    /// Gives this mixture with each step added to the parameters of the matching direction.
     pub fn moved(&self, directions: &[Direction], steps: &[f64]) -> Mixture {
         let mut moved = self.clone();
         for (direction, &step) in directions.iter().zip(steps) {

@@ -36,7 +36,8 @@ struct Pass {
     last_step: f64,
     last_gap: f64,
     sizes: GapSizes,
-    /// The steps in a row of which at least every other one was a tie, now and at most.
+    /// This counts the latest steps in a row among which no two neighbours were both untied. A log
+    /// that was read twice makes a long run of them.
     tied_run: usize,
     longest_tied_run: usize,
 }
@@ -70,7 +71,7 @@ pub fn check(rows: Rows) -> Result<Survey, Fault> {
             }
         },
     )?;
-    // A streak of repeats is also such a run, so most records need no second pass.
+    // Without a long tied run the log can't be repeated, so most records need no second pass.
     let least_run = pass.intervals.clamp(LEAST_REPEATS, SURE_REPEATS);
     if let Some(row) = (pass.longest_tied_run >= least_run).then(|| first_repeated(rows)).flatten()
     {

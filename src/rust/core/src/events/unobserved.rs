@@ -127,7 +127,7 @@ pub fn first_confirmed(suspicions: &[(usize, Suspicion)], checked: usize) -> Opt
 #[derive(Clone, Copy)]
 pub(super) struct GapSizes {
     shortest: f64,
-    /// The longest that was no more than half the longest before it.
+    /// This is the longest gap that was at most half as long as some earlier one.
     middling: f64,
     longest: f64,
 }
@@ -154,7 +154,8 @@ impl GapSizes {
 
 pub(super) fn gap_between_sessions(rows: Rows, sizes: GapSizes) -> Option<Suspicion> {
     let GapSizes { shortest, middling, longest } = sizes;
-    // Most records have gaps of every size or of one, and need no second pass.
+    // Sessions on a timer need long gaps that dwarf all others. Most records have none, and are
+    // spared a second pass.
     let stands_out = longest > TIMED_RATIO * middling.max(shortest);
     let found = if longest > LEAST_NIGHT {
         Sessions::new(rows, LEAST_NIGHT).filter(Sessions::are_days_apart)

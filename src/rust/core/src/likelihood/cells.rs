@@ -75,7 +75,7 @@ impl<'a> Cells<'a> {
     }
 
     fn make_nodes(&self) -> (Vec<Node>, Vec<Range<usize>>) {
-        let mut nodes = Vec::with_capacity(self.blocks.len() + 20);
+        let mut nodes = Vec::new();
         let add = |block: &Block| {
             let first = nodes.len();
             block.add_nodes(self.sample.binned, &mut nodes);

@@ -126,7 +126,8 @@ impl Mass {
         Mass { exponent, factor: moments[0], slopes: Slopes { a, s, aa, as_, ss } }
     }
 
-    /// It isn't inlined, as a copy of every family for every component takes minutes to compile.
+    /// Gives the mass from the density at the nodes. It isn't inlined, as a copy of every family in
+    /// every kernel takes minutes to compile.
     #[inline(never)]
     fn at_nodes(density: &Density, nodes: &[Node]) -> Mass {
         vectorised(

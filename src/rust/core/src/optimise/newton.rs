@@ -11,7 +11,8 @@ use crate::interrupt;
 const MAX_ITERATIONS: u64 = 1000;
 const LEAST_DAMPING: f64 = 1e-10;
 const MOST_DAMPING: f64 = 1e10;
-/// The last step may be as long as the root of the tolerance, or this if that is more.
+/// The last step is taken without evaluating it. It may be this long, or as long as the square root
+/// of the tolerance if that is greater.
 const LEAST_LAST_STEP: f64 = 0.01;
 /// The climb counts as converged after this many steps without a real gain, which mean a flat ridge
 /// or a kink.

@@ -27,7 +27,8 @@ const CLEAR_PAUSE_RATIO: f64 = 5.0;
 /// `records` must not be empty. `level` is the one that the `guide` describes.
 pub fn define(records: &[&Record], guide: &Definition, level: Level) -> Definition {
     let is_thin = total_size(records) < GUIDE_INTERVALS;
-    // Such an animal takes the guide's verdict that there are no bouts, and needs no shapes.
+    // An animal with few intervals takes the guide's pattern, so it needs no shapes of its own if
+    // the guide found no bouts.
     if is_thin && guide.pattern == Pattern::Steady {
         return guide.clone();
     }

@@ -125,14 +125,14 @@ impl Histogram {
         Histogram { origin: self.origin, counts: counts[reach..][..self.counts.len()].to_vec() }
     }
 
-    /// Each count times its factor.
+    /// Multiplies each count by its factor.
     pub fn times(&self, factors: impl IntoIterator<Item = f64>) -> Histogram {
         let counts =
             self.counts.iter().zip(factors).map(|(count, factor)| count * factor).collect();
         Histogram { origin: self.origin, counts }
     }
 
-    /// The part below a log length.
+    /// Keeps the counts below a log length, and sets the others to zero.
     pub fn below(&self, limit: f64) -> Histogram {
         self.times(self.points().map(|(place, _)| f64::from(place < limit)))
     }

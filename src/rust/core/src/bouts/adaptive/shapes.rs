@@ -63,8 +63,9 @@ pub(super) fn variance(histogram: &Histogram, level: Option<Level>, boundary: f6
 /// The squared coefficient of variation of the histogram's pauses.
 pub(super) fn pause_variation(histogram: &Histogram, boundary: f64) -> f64 {
     let [_, pauses] = divided(histogram, boundary);
-    let time = pauses.times(histogram.lengths());
-    (dot(&time.counts, &histogram.lengths()) * pauses.size() / time.size().powi(2) - 1.0).max(0.0)
+    let lengths = histogram.lengths();
+    let time = pauses.times(lengths.iter().copied());
+    (dot(&time.counts, &lengths) * pauses.size() / time.size().powi(2) - 1.0).max(0.0)
 }
 
 /// Expectation–maximisation, from components at the middle and in each tail of the histogram.

@@ -2,7 +2,7 @@
 
 use super::record::{total_size, Record};
 use crate::distribution::Family::{self, Exponential, Gamma, Lognormal, Weibull};
-use crate::distribution::{Component, Mixture};
+use crate::distribution::Mixture;
 use crate::likelihood::{Cells, Sample};
 use crate::models::constant::{Fit, Slices};
 
@@ -30,18 +30,19 @@ pub(super) fn single_log_lik(records: &[&Record]) -> f64 {
     (0..KINDS.len()).map(total).fold(f64::NEG_INFINITY, f64::max)
 }
 
+/// Fits each of the `KINDS`. Neighbouring kinds with the same dead time share their cells.
 fn as_single(bins: &Sample) -> [f64; 7] {
     let prepare = |dead_time: f64| {
         let shift = dead_time * bins.range.0;
-        (dead_time, Cells::new(bins, shift), Slices::new(bins, shift).log_moments(0.0, 1.0))
+        (dead_time, Cells::new(bins, shift), Slices::new(bins, shift))
     };
     let mut prepared = prepare(0.0);
     KINDS.map(|(family, dead_time)| {
         if dead_time != prepared.0 {
             prepared = prepare(dead_time);
         }
-        let (_, cells, (log_mean, log_sd)) = &prepared;
-        let start = Component::from_log_moments(family, 1.0, *log_mean, log_sd.max(0.2));
+        let (_, cells, slices) = &prepared;
+        let start = slices.component(family, 0.0, 1.0, 1.0);
         Fit::climb_roughly(cells, &Mixture::new(vec![start])).value()
     })
 }

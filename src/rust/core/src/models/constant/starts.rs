@@ -77,8 +77,8 @@ impl Slices {
         (sum, (squares - sum * sum).max(0.0).sqrt())
     }
 
-    /// A component like those lengths, `widening` times as wide.
-    fn component(&self, family: Family, from: f64, to: f64, widening: f64) -> Component {
+    /// Makes a component like the lengths between two quantiles, but `widening` times as wide.
+    pub fn component(&self, family: Family, from: f64, to: f64, widening: f64) -> Component {
         let (log_mean, log_sd) = self.log_moments(from, to);
         Component::from_log_moments(family, to - from, log_mean, widening * log_sd.max(0.2))
     }
